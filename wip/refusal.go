@@ -1,0 +1,43 @@
+package wip
+
+import "fmt"
+
+// A Refusal is an error with which application code declines a request. It
+// promises that the code changed nothing, and its message goes to the caller.
+// It may be wrapped; the wrapping text stays private.
+type Refusal struct {
+	Code    Code
+	Message string
+}
+
+// Error returns the code and the message.
+func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Message }
+
+func refuse(code Code, format string, args ...any) error {
+	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// NotFound refuses because the Object that was asked for is not there.
+func NotFound(format string, args ...any) error { return refuse(CodeNotFound, format, args...) }
+
+// InvalidArguments refuses because of what the caller sent.
+func InvalidArguments(format string, args ...any) error {
+	return refuse(CodeInvalidArguments, format, args...)
+}
+
+// PermissionDenied refuses because this caller may not do this.
+func PermissionDenied(format string, args ...any) error {
+	return refuse(CodePermissionDenied, format, args...)
+}
+
+// ValidatorMismatch refuses because the Object changed in a way that only the
+// method could notice.
+func ValidatorMismatch(format string, args ...any) error {
+	return refuse(CodeValidatorMismatch, format, args...)
+}
+
+// ResourceLimitExceeded refuses because the request is past a limit, which the
+// message should name.
+func ResourceLimitExceeded(format string, args ...any) error {
+	return refuse(CodeResourceLimitExceeded, format, args...)
+}
