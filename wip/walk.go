@@ -1,0 +1,235 @@
+package wip
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+)
+
+// DefaultNesting is the nesting that a [Walk] allows unless it says otherwise.
+const DefaultNesting = 256
+
+// ErrTooDeep reports a value or a Descriptor that is nested past a limit.
+var ErrTooDeep = jsonio.ErrTooDeep
+
+// A Walk says what a [Schema] does to a value besides checking it. The zero
+// Walk only checks, and returns the value itself. Every Walk refuses duplicate
+// members and trailing data, and its errors name the place, such as
+// "tasks[3].title".
+type Walk struct {
+	// Entry is called for each typed entry of a value that has passed the
+	// check, and never for a string or inside json. It returns the entry to put
+	// there, or an error that ends the walk.
+	Entry func(Path) (Path, error)
+
+	// Lenient first converts what people and models type, by the declared type:
+	//
+	//   - "10", 10.0 or 1e1 for an integer, "1.5" for a number, "true" for a boolean
+	//   - an integer or a boolean for a string
+	//   - a case in other letter case or with spaces around it, if only one fits
+	//   - an entry with a trailing slash
+	//   - JSON in a string for a list, a record, a union, unit or all the arguments
+	//   - the bare name of a union's case that has no payload
+	//   - null for a member that may be left out, and null or nothing for all the arguments
+	//
+	// What is valid as it stands keeps its meaning, so json is never converted.
+	Lenient bool
+
+	// Nesting is how many lists and objects may lie inside each other; 0 means
+	// [DefaultNesting]. Past it, the error matches [ErrTooDeep].
+	Nesting int
+}
+
+func (w Walk) run(s *shape, value []byte) ([]byte, error) {
+	nesting := cmp.Or(w.Nesting, DefaultNesting)
+	err := checkValue(s, value, nesting)
+	if err != nil && w.Lenient {
+		if value, err = convertValue(s, value, nesting); err == nil {
+			err = checkValue(s, value, nesting)
+		}
+	}
+	switch {
+	case errors.Is(err, ErrTooDeep):
+		return nil, fmt.Errorf("%w: the limit is %d levels", ErrTooDeep, nesting)
+	case err != nil:
+		return nil, err
+	case w.Entry == nil || !s.entries:
+		return value, nil
+	}
+	return translateValue(s, value, nesting, w.Entry)
+}
+
+// read gives all of value to one, which must leave nothing unread.
+func read(value []byte, nesting int, one func(*jsonio.Reader) error) error {
+	r := jsonio.NewReader(value, nesting)
+	defer r.Release()
+	if err := one(r); err != nil {
+		return err
+	}
+	return r.End()
+}
+
+func checkValue(s *shape, value []byte, nesting int) error {
+	if len(value) == 0 {
+		return jsonio.Faultf("want JSON, got nothing")
+	}
+	var c checker
+	return read(value, nesting, func(r *jsonio.Reader) error { return c.check(r, s) })
+}
+
+type checker struct {
+	scratch []byte // for decoded bytes, which nobody wants
+}
+
+func (c *checker) check(r *jsonio.Reader, s *shape) (err error) {
+	switch s.kind {
+	case KindUnit:
+		err = r.Null()
+	case KindBoolean:
+		_, err = r.Bool()
+	case KindInteger:
+		_, err = r.Integer()
+	case KindNumber:
+		_, err = r.Number(64)
+	case KindString:
+		_, err = r.Text("a string")
+	case KindBytes:
+		c.scratch, err = r.Bytes(c.scratch[:0])
+	case KindEntry:
+		_, err = readEntry(r)
+	case KindEnum:
+		_, err = r.Case(s.members)
+	case KindList:
+		err = r.List(func() error { return c.check(r, s.parts[0].shape) })
+	case KindRecord:
+		err = r.Object(s.members, func(i int) error { return c.check(r, s.parts[i].shape) })
+	case KindUnion:
+		_, err = r.Union(s.members, func(i int, r *jsonio.Reader) error { return c.check(r, s.parts[i].shape) })
+	default:
+		_, err = r.JSON()
+	}
+	return err
+}
+
+func readEntry(r *jsonio.Reader) (Path, error) {
+	text, err := r.Text("a path")
+	if err != nil {
+		return "", err
+	}
+	path := Path(text)
+	if err := path.Check(); err != nil {
+		return "", jsonio.Faultf("%v", err)
+	}
+	return path, nil
+}
+
+// A rewriter writes a value out again while it is read.
+type rewriter struct {
+	out []byte
+}
+
+func (w *rewriter) copy(r *jsonio.Reader) error {
+	raw, err := r.Raw()
+	w.out = append(w.out, raw...)
+	return err
+}
+
+// separate adds a comma unless the list or object has just been opened.
+func (w *rewriter) separate() {
+	if last := w.out[len(w.out)-1]; last != '[' && last != '{' {
+		w.out = append(w.out, ',')
+	}
+}
+
+func (w *rewriter) list(r *jsonio.Reader, s *shape, item func(*jsonio.Reader, *shape) error) error {
+	w.out = append(w.out, '[')
+	err := r.List(func() error {
+		w.separate()
+		return item(r, s.parts[0].shape)
+	})
+	w.out = append(w.out, ']')
+	return err
+}
+
+// record drops a null that stands for a member left out, which only a lenient
+// walk can meet.
+func (w *rewriter) record(r *jsonio.Reader, s *shape, member func(*jsonio.Reader, *shape) error) error {
+	w.out = append(w.out, '{')
+	err := r.Object(s.members, func(i int) error {
+		p := s.parts[i]
+		if p.optional && p.shape.kind != KindUnit && p.shape.kind != KindJSON && r.Peek() == 'n' {
+			return r.Null()
+		}
+		w.separate()
+		w.out = append(jsonio.AppendLabel(w.out, p.name), ':')
+		return member(r, p.shape)
+	})
+	w.out = append(w.out, '}')
+	return err
+}
+
+func (w *rewriter) openUnion(name string) {
+	w.out = jsonio.AppendLabel(append(w.out, `{"$case":`...), name)
+}
+
+// A translator replaces the entries of a valid value, and copies the rest.
+type translator struct {
+	rewriter
+	entry   func(Path) (Path, error)
+	refusal error
+}
+
+func translateValue(s *shape, value []byte, nesting int, entry func(Path) (Path, error)) ([]byte, error) {
+	t := translator{rewriter: rewriter{make([]byte, 0, len(value)+len(value)/4)}, entry: entry}
+	err := read(value, nesting, func(r *jsonio.Reader) error { return t.translate(r, s) })
+	if err == nil {
+		return t.out, nil
+	}
+	if fault, ok := errors.AsType[*jsonio.Fault](err); ok && t.refusal != nil {
+		if where := fault.Where(); where != "" {
+			return nil, fmt.Errorf("%s: %w", where, t.refusal)
+		}
+		return nil, t.refusal
+	}
+	return nil, err
+}
+
+func (t *translator) translate(r *jsonio.Reader, s *shape) error {
+	switch {
+	case !s.entries:
+		return t.copy(r)
+	case s.kind == KindList:
+		return t.list(r, s, t.translate)
+	case s.kind == KindRecord:
+		return t.record(r, s, t.translate)
+	case s.kind == KindUnion:
+		return t.union(r, s)
+	}
+	path, err := readEntry(r)
+	if err != nil {
+		return err
+	}
+	if path, t.refusal = t.entry(path); t.refusal == nil {
+		t.refusal = path.Check()
+	}
+	if t.refusal != nil {
+		return jsonio.Faultf("refused") // gathers the place on its way up
+	}
+	t.out = jsonio.AppendLabel(t.out, string(path))
+	return nil
+}
+
+func (t *translator) union(r *jsonio.Reader, s *shape) error {
+	i, err := r.Union(s.members, func(i int, r *jsonio.Reader) error {
+		t.openUnion(s.parts[i].name)
+		t.out = append(t.out, `,"value":`...)
+		return t.translate(r, s.parts[i].shape)
+	})
+	if err == nil && s.parts[i].optional {
+		t.openUnion(s.parts[i].name)
+	}
+	t.out = append(t.out, '}')
+	return err
+}
