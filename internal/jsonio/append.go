@@ -12,10 +12,22 @@ import (
 func AppendString(dst []byte, s string) ([]byte, error) {
 	dst, err := jsontext.AppendQuote(dst, s)
 	if err != nil {
-		return dst, Faultf("the text is not UTF-8; use []byte for other data")
+		return dst, notUTF8()
 	}
 	return dst, nil
 }
+
+// QuoteTail turns the text in b[start:] into a JSON string.
+func QuoteTail(b []byte, start int) ([]byte, error) {
+	end := len(b)
+	b, err := jsontext.AppendQuote(b, b[start:])
+	if err != nil {
+		return b, notUTF8()
+	}
+	return append(b[:start], b[end:]...), nil
+}
+
+func notUTF8() error { return Faultf("the text is not UTF-8; use []byte for other data") }
 
 // AppendLabel appends s as a JSON string where it is only read by people, so
 // that U+FFFD may stand for bytes that are not UTF-8.

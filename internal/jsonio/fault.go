@@ -40,7 +40,10 @@ func (f *Fault) Error() string {
 func InMember(err error, name string) error { return within(err, "."+name) }
 
 // InItem notes that err, if it is a Fault, lies inside item i of a list.
-func InItem(err error, i int) error { return within(err, "["+strconv.Itoa(i)+"]") }
+func InItem(err error, i int) error { return InKey(err, strconv.Itoa(i)) }
+
+// InKey notes that err, if it is a Fault, lies under a key of a map.
+func InKey(err error, key string) error { return within(err, "["+key+"]") }
 
 func within(err error, step string) error {
 	if f, ok := errors.AsType[*Fault](err); ok {

@@ -1,0 +1,163 @@
+package reflectdesc
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+)
+
+// rules is a validate tag, cut where it turns to a collection's keys and items.
+// What a rule means is the validator's business; this file only words it.
+type rules struct {
+	own         []string
+	keys, items string
+	dives       bool
+}
+
+func parseRules(tag string) rules {
+	if tag == "" {
+		return rules{}
+	}
+	all := strings.Split(tag, ",")
+	dive := slices.Index(all, "dive")
+	if dive < 0 {
+		return rules{own: all}
+	}
+	r, rest := rules{own: all[:dive], dives: true}, all[dive+1:]
+	if end := slices.Index(rest, "endkeys"); end > 0 && rest[0] == "keys" {
+		r.keys, rest = strings.Join(rest[1:end], ","), rest[end+1:]
+	}
+	r.items = strings.Join(rest, ",")
+	return r
+}
+
+func (r rules) has(rule string) bool { return slices.Contains(r.own, rule) }
+
+func (r rules) skipsEmpty() bool { return r.has("omitempty") || r.has("omitzero") }
+
+// steers reports whether a rule directs the validator and tests nothing.
+func steers(rule string) bool {
+	return slices.Contains([]string{"-", "omitempty", "omitzero", "omitnil", "structonly", "nostructlevel"}, rule)
+}
+
+// aboutPresence reports whether a rule has something to say of a missing value.
+func aboutPresence(rule string) bool {
+	return strings.HasPrefix(rule, "required") || strings.HasPrefix(rule, "excluded") || strings.HasPrefix(rule, "skip_unless")
+}
+
+// words spells out the rules of a value of p, whose record has the given fields.
+func (r rules) words(p *plan, siblings []field) string {
+	var parts []string
+	for _, rule := range r.own {
+		// On a pointer, "required" says no more than the Descriptor does.
+		if !steers(rule) && (rule != "required" || !p.nullable) {
+			parts = append(parts, ruleWords(rule, p, siblings))
+		}
+	}
+	if p = p.held(); p.elem != nil {
+		if words := parseRules(r.items).words(p.elem, siblings); words != "" {
+			parts = append(parts, "each item "+words)
+		}
+	}
+	if p.key != nil {
+		if words := parseRules(r.keys).words(p.key, siblings); words != "" {
+			parts = append(parts, "each key "+words)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// held returns the plan of the Go value behind pointers and sql.Null types.
+func (p *plan) held() *plan {
+	for p.inner != nil {
+		p = p.standIn
+	}
+	return p
+}
+
+var (
+	comparisons = map[string]string{
+		"min": "at least", "gte": "at least", "max": "at most", "lte": "at most",
+		"gt": "more than", "lt": "less than", "len": "exactly",
+	}
+	fieldComparisons = map[string]string{
+		"eqfield": "must equal", "nefield": "must differ from",
+		"gtfield": "must be more than", "gtefield": "must be at least",
+		"ltfield": "must be less than", "ltefield": "must be at most",
+		"required_with": "is required with", "required_without": "is required without",
+		"required_with_all": "is required with all of", "required_without_all": "is required with none of",
+		"required_if": "is required if it holds that", "required_unless": "is required unless it holds that",
+		"excluded_with": "must be left out with", "excluded_without": "must be left out without",
+		"excluded_if": "must be left out if it holds that", "excluded_unless": "must be left out unless it holds that",
+	}
+	phrases = map[string]string{
+		"eq": "must equal", "ne": "must differ from", "oneof": "must be one of",
+		"contains": "must contain", "excludes": "must not contain", "startswith": "must start with", "endswith": "must end with",
+		"email": "must be an email address", "url": "must be a URL", "http_url": "must be an HTTP URL", "uri": "must be a URI",
+		"uuid": "must be a UUID", "ip": "must be an IP address", "hostname": "must be a host name",
+		"alpha": "must have only letters", "alphanum": "must have only letters and digits", "ascii": "must be ASCII",
+		"numeric": "must be a number", "lowercase": "must be in lower case", "uppercase": "must be in upper case",
+		"unique": "must have no repeats", "datetime": "must be a time laid out like",
+	}
+	escapes = strings.NewReplacer("0x2C", ",", "0x7C", "|")
+)
+
+// ruleWords words one rule, such as "min=3", as "must have at least 3 characters".
+func ruleWords(rule string, p *plan, siblings []field) string {
+	if first, others, ok := strings.Cut(rule, "|"); ok {
+		return ruleWords(first, p, siblings) + ", or " + ruleWords(others, p, siblings)
+	}
+	name, param, _ := strings.Cut(escapes.Replace(rule), "=")
+	t := p.held().typ.Type
+	switch {
+	case name == "required" && t.Kind() == reflect.Bool:
+		return "must be true"
+	case name == "required" && (t.Kind() == reflect.Slice || t.Kind() == reflect.Map):
+		return "must be given"
+	case name == "required" && t.ConvertibleTo(reflect.TypeFor[float64]()):
+		return "must not be zero"
+	case name == "required":
+		return "must not be empty"
+	case comparisons[name] != "":
+		return comparisonWords(name, param, t)
+	case fieldComparisons[name] != "":
+		words := strings.Fields(param)
+		for i, w := range words {
+			words[i] = wireName(w, siblings)
+		}
+		return fieldComparisons[name] + " " + strings.Join(words, " ")
+	case name == "oneof" && !strings.Contains(param, "'"):
+		return phrases[name] + " " + strings.Join(strings.Fields(param), ", ")
+	case phrases[name] != "":
+		return strings.TrimSpace(phrases[name] + " " + param)
+	}
+	return "must satisfy " + rule
+}
+
+func comparisonWords(name, bound string, t reflect.Type) string {
+	unit := "item"
+	switch kind := t.Kind(); {
+	case t == reflect.TypeFor[time.Time]() && (name == "min" || name[0] == 'g'):
+		return "must be in the future"
+	case t == reflect.TypeFor[time.Time]():
+		return "must be in the past"
+	case kind == reflect.String:
+		unit = "character"
+	case kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+		unit = "byte"
+	case kind != reflect.Slice && kind != reflect.Array && kind != reflect.Map:
+		return "must be " + comparisons[name] + " " + bound
+	}
+	return "must have " + comparisons[name] + " " + counted(bound, unit)
+}
+
+// wireName returns the wire name of the field with that Go name, if there is one.
+func wireName(goName string, fields []field) string {
+	for _, f := range fields {
+		if f.source.Name == goName {
+			return f.source.name
+		}
+	}
+	return goName
+}
