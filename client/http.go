@@ -1,0 +1,263 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/wire"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// HTTP returns the Host at an endpoint such as "http://localhost:8080/wip". It
+// keeps no state, sends each request once, follows no redirect, and checks each
+// answer as far as that can be done without the answers before it. A request
+// ends when its context does. A malformed request is not sent, and fails with
+// invalid_request.
+func HTTP(endpoint string, opts ...HTTPOption) (wip.Host, error) {
+	base, err := parseEndpoint(endpoint)
+	if err != nil {
+		return nil, err
+	}
+	h := &httpHost{header: http.Header{}, limit: 64 << 20, urls: map[wip.Route]string{}}
+	h.client.Transport = defaultTransport()
+	for _, route := range wire.Routes {
+		h.urls[route] = base + wire.Suffix(route)
+	}
+	for _, opt := range opts {
+		opt(h)
+	}
+	h.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	if h.limit <= 0 {
+		return nil, fmt.Errorf("MaxResponseBytes must be positive, not %d", h.limit)
+	}
+	if err := setHeaders(h.header, h.header.Clone()); err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// defaultTransport keeps more than two idle connections to a Host, or
+// concurrent callers would open one for nearly every request.
+var defaultTransport = sync.OnceValue(func() http.RoundTripper {
+	standard, ok := http.DefaultTransport.(*http.Transport)
+	if !ok {
+		return http.DefaultTransport
+	}
+	transport := standard.Clone()
+	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
+	return transport
+})
+
+// parseEndpoint never repeats the endpoint, which may hold a password.
+func parseEndpoint(endpoint string) (string, error) {
+	u, err := url.Parse(strings.TrimRight(strings.TrimSpace(endpoint), "/"))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return "", errors.New("the endpoint must be a URL that starts with http:// or https://, such as http://localhost:8080/wip")
+	}
+	if u.RawQuery != "" || u.ForceQuery || u.Fragment != "" {
+		return "", errors.New("the endpoint cannot have a query or a fragment")
+	}
+	for _, route := range wire.Routes {
+		if strings.HasSuffix(u.Path, wire.Suffix(route)) {
+			return "", fmt.Errorf("the endpoint is the URL before %s; leave that out", wire.Suffix(route))
+		}
+	}
+	return u.String(), nil
+}
+
+// setHeaders takes values as they are read from a file, with a line break at the end.
+func setHeaders(into, from http.Header) error {
+	for name, values := range from {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return fmt.Errorf("%s cannot be the name of a header", jsonio.Show(name))
+		}
+		into.Del(name)
+		for _, value := range values {
+			if value = strings.TrimSpace(value); !httpguts.ValidHeaderFieldValue(value) {
+				return fmt.Errorf("header %s has a line break or a control character in its value", name)
+			}
+			into.Add(name, value)
+		}
+	}
+	return nil
+}
+
+type httpHost struct {
+	client     http.Client
+	urls       map[wip.Route]string
+	header     http.Header
+	headerFrom []func(context.Context) http.Header
+	limit      int64
+}
+
+func (h *httpHost) Observe(ctx context.Context, path wip.Path, depth uint32) (wip.Observation, error) {
+	q := wire.Request{Call: wip.Call{Path: path}, Depth: depth}
+	return exchange(ctx, h, wip.RouteObserve, &q, func(body []byte) (wip.Observation, error) {
+		o, err := wire.ParseObservation(body)
+		if err != nil {
+			return o, err
+		}
+		return o, wire.CheckObservation(path, depth, &o)
+	})
+}
+
+func (h *httpHost) FetchInterface(ctx context.Context, ref wip.Reference) (wip.Interface, error) {
+	q := wire.Request{Call: wip.Call{Interface: ref}}
+	return exchange(ctx, h, wip.RouteFetchInterface, &q, func(body []byte) (wip.Interface, error) {
+		iface, descriptor, err := wire.ParseInterface(body)
+		if err == nil {
+			err = wire.CheckInterface(ref, &iface)
+		}
+		if err == nil {
+			iface.Descriptor, err = wip.ParseDescriptor(descriptor)
+		}
+		return iface, err
+	})
+}
+
+func (h *httpHost) CallOperation(ctx context.Context, call wip.Call) (wip.Result, error) {
+	return callUntyped(ctx, h, call)
+}
+
+func (h *httpHost) call(ctx context.Context, call wip.Call, checkValue func([]byte) error) (wip.Result, error) {
+	result, err := exchange(ctx, h, wip.RouteCallOperation, &wire.Request{Call: call}, func(body []byte) (wip.Result, error) {
+		result, err := wire.ParseResult(body)
+		if err != nil {
+			return result, err
+		}
+		return result, checkResult(result, checkValue)
+	})
+	if err != nil {
+		return result, judgeOutcome(err)
+	}
+	return result, nil
+}
+
+// exchange sends a request and classifies the response. parse reads and checks
+// a success body.
+func exchange[T any](ctx context.Context, h *httpHost, route wip.Route, q *wire.Request, parse func([]byte) (T, error)) (T, error) {
+	var none T
+	if err := admit(ctx, route, q); err != nil {
+		return none, err
+	}
+	response, body, err := h.post(ctx, route, q.Append(make([]byte, 0, len(q.Arguments)+320), route))
+	if err != nil {
+		return none, err
+	}
+	types := response.Header["Content-Type"]
+	isJSON := len(types) == 1 && wire.IsJSON(types[0])
+	status, breach := response.StatusCode, error(nil)
+	if isJSON {
+		var answer T
+		answer, breach = parse(body)
+		switch {
+		case status == http.StatusOK && breach == nil:
+			return answer, nil
+		case status == http.StatusOK && errors.Is(breach, wip.ErrUnsupportedFormat):
+			return none, breach
+		case breach == nil:
+			return none, &InvalidResponseError{route, fmt.Errorf("success came with status %d", status)}
+		}
+		if failure, err := wire.ParseFailure(body); err == nil && status/100 == 2 {
+			breach = fmt.Errorf("failure %s came with status %d", jsonio.Show(failure.Code), status)
+		} else if err == nil && known(failure.Code) {
+			return none, judgeFailure(route, failure)
+		}
+	} else {
+		breach = fmt.Errorf("its Content-Type is %s; is this a WIP endpoint?", jsonio.Show(strings.Join(types, ", ")))
+	}
+	if status/100 == 2 {
+		return none, &InvalidResponseError{route, breach}
+	}
+	return none, &TransportError{Route: route, Sent: true, Status: status, Err: describeStatus(response, body)}
+}
+
+func known(code wip.Code) bool {
+	return code.AllowedOn(wip.RouteCallOperation) || code.AllowedOn(wip.RouteFetchInterface)
+}
+
+func describeStatus(response *http.Response, body []byte) error {
+	text := fmt.Sprintf("HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	switch body = bytes.TrimSpace(body); {
+	case response.StatusCode/100 == 3:
+		text += ", to " + jsonio.Show(response.Header.Get("Location")) + "; redirects are not followed"
+	case response.StatusCode == http.StatusNotFound:
+		text += "; is the endpoint right?"
+	case len(body) > 0:
+		text += ": " + jsonio.Show(body)
+	}
+	return errors.New(text)
+}
+
+func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (*http.Response, []byte, error) {
+	// A Transport of the user's may report neither, so only a connection that
+	// was asked for and never came proves that nothing was sent.
+	var connection struct{ asked, got atomic.Bool }
+	request, err := h.request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GetConn: func(string) { connection.asked.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { connection.got.Store(true) },
+	}), route, body)
+	if err != nil {
+		return nil, nil, &TransportError{Route: route, Err: err}
+	}
+	response, err := h.client.Do(request)
+	if err != nil {
+		return nil, nil, &TransportError{Route: route, Sent: connection.got.Load() || !connection.asked.Load(), Err: err}
+	}
+	defer response.Body.Close()
+	if body, err = h.read(response); err != nil {
+		return nil, nil, &TransportError{Route: route, Sent: true, Status: response.StatusCode, Err: err}
+	}
+	return response, body, nil
+}
+
+func (h *httpHost) request(ctx context.Context, route wip.Route, body []byte) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, h.urls[route], bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.GetBody = nil // net/http replays only a request whose body it can get again
+	request.Header = h.header.Clone()
+	for _, from := range h.headerFrom {
+		if err := setHeaders(request.Header, from(ctx)); err != nil {
+			return nil, err
+		}
+	}
+	request.Header["Content-Type"] = []string{wire.ContentType}
+	request.Header["Accept"] = []string{"application/json"}
+	if host := request.Header["Host"]; len(host) > 0 {
+		request.Host = host[0]
+	}
+	return request, nil
+}
+
+func (h *httpHost) read(response *http.Response) ([]byte, error) {
+	if response.ContentLength <= h.limit {
+		const trusted = 4 << 20 // of a length that is only claimed
+		var body []byte
+		var err error
+		if size := response.ContentLength; size > 0 && size <= trusted {
+			body = make([]byte, size)
+			_, err = io.ReadFull(response.Body, body)
+		} else {
+			body, err = io.ReadAll(io.LimitReader(response.Body, min(h.limit, math.MaxInt64-1)+1))
+		}
+		if int64(len(body)) <= h.limit {
+			return body, err
+		}
+	}
+	return nil, fmt.Errorf("%w: the limit is %d bytes", ErrResponseTooLarge, h.limit)
+}

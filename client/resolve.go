@@ -1,0 +1,128 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wip/textview"
+)
+
+// A request is a call before its Interface is known.
+type request struct {
+	operation string
+	arguments []byte // nil if only the Interface is wanted
+	via       *wip.Reference
+	lenient   bool
+}
+
+func newRequest(operation string, arguments []byte, opts []CallOption) *request {
+	q := &request{operation: operation, arguments: arguments}
+	for _, opt := range opts {
+		opt(q)
+	}
+	return q
+}
+
+// Resolve returns the Interface through which [Object.Call] would call an
+// operation. It fails with an [*AmbiguousError] if several declare that name,
+// and with operation_not_found if none does.
+func (o *Object) Resolve(ctx context.Context, operation string, opts ...CallOption) (*Interface, error) {
+	iface, _, err := o.resolve(ctx, newRequest(operation, nil, opts))
+	return iface, err
+}
+
+// resolve returns the request's Interface, and its arguments as they are to be
+// sent. It refuses only on the word of Descriptors that it has just fetched, or
+// an old one would refuse for ever what the Host has come to accept.
+func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, error) {
+	refs := o.snapshot().Interfaces
+	if q.via != nil {
+		if err := o.lists(*q.via); err != nil {
+			return nil, nil, err
+		}
+		refs = []wip.Reference{*q.via}
+	}
+	candidates, old := make([]*Interface, 0, 4), make([]int, 0, 4)
+	for i, ref := range refs {
+		iface, fetched, err := o.held(ctx, ref)
+		if errors.Is(err, wip.ErrUnsupportedFormat) {
+			err = fmt.Errorf("%s: %w", textview.Reference(ref), err)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if candidates = append(candidates, iface); !fetched && iface.Validator.Present {
+			old = append(old, i)
+		}
+	}
+	iface, arguments, err := q.match(o.path, candidates)
+	if err == nil || len(old) == 0 {
+		return iface, arguments, err
+	}
+	for _, i := range old {
+		if candidates[i], err = o.fetch(ctx, refs[i]); err != nil {
+			return nil, nil, err
+		}
+	}
+	if iface, arguments, err = q.match(o.path, candidates); err != nil {
+		return nil, nil, err
+	}
+	for _, i := range old {
+		o.renew(candidates[i])
+	}
+	return iface, arguments, nil
+}
+
+func (q *request) match(path wip.Path, candidates []*Interface) (*Interface, []byte, error) {
+	iface, err := q.choose(path, candidates)
+	if err != nil || q.arguments == nil {
+		return iface, nil, err
+	}
+	arguments, err := iface.Schema.Arguments(q.operation, q.arguments, wip.Walk{Lenient: q.lenient})
+	switch {
+	case errors.Is(err, wip.ErrTooDeep):
+		return nil, nil, refuse(wip.CodeResourceLimitExceeded, "arguments: %v", err)
+	case err != nil:
+		return nil, nil, refuse(wip.CodeInvalidArguments, "%v", err)
+	}
+	return iface, arguments, nil
+}
+
+func (q *request) choose(path wip.Path, candidates []*Interface) (*Interface, error) {
+	var chosen *Interface
+	declaring := make([]wip.Reference, 0, 1)
+	for _, iface := range candidates {
+		if iface.Descriptor.Operation(q.operation) != nil {
+			chosen, declaring = iface, append(declaring, iface.Reference)
+		}
+	}
+	if len(declaring) == 1 {
+		return chosen, nil
+	}
+	if len(declaring) > 1 {
+		return nil, &AmbiguousError{Name: q.operation, Interfaces: append([]wip.Reference(nil), declaring...)}
+	}
+	var names []string
+	for _, iface := range candidates {
+		for _, op := range iface.Descriptor.Operations {
+			names = append(names, op.Name)
+		}
+	}
+	return nil, refuse(wip.CodeOperationNotFound, "%s has no operation %s; it has: %s",
+		jsonio.Show(path), jsonio.Show(q.operation), jsonio.Choices(names, []byte(q.operation)))
+}
+
+// renew swaps a held Interface for a newer one. If that belongs to another
+// scope Object, the Object itself may be another.
+func (o *Object) renew(iface *Interface) {
+	o.mu.Lock()
+	old := o.interfaces[iface.Reference]
+	o.mu.Unlock()
+	if old != nil && old.ScopeRef != iface.ScopeRef {
+		o.doubtScope()
+	}
+	o.hold(iface.Reference, iface)
+}
