@@ -32,13 +32,17 @@ func httpHost(t testing.TB, endpoint string, opts ...client.HTTPOption) wip.Host
 
 // replying returns a Host that gets the same response to every request, with no socket.
 func replying(t testing.TB, status int, contentType string, body func(*http.Request) []byte) wip.Host {
-	return httpHost(t, "http://127.0.0.1/wip", client.HTTPClient(&http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+	return httpHost(t, "http://127.0.0.1/wip", client.HTTPClient(fixedClient(status, contentType, body)))
+}
+
+func fixedClient(status int, contentType string, body func(*http.Request) []byte) *http.Client {
+	return &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
 		data := body(r)
 		return &http.Response{
 			StatusCode: status, Header: http.Header{"Content-Type": {contentType}},
 			ContentLength: int64(len(data)), Body: io.NopCloser(bytes.NewReader(data)),
 		}, nil
-	})}))
+	})}
 }
 
 func fixed(body string) func(*http.Request) []byte {
