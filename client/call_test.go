@@ -78,13 +78,13 @@ func TestAnObjectFollowsItsOwnCallWithoutAValidatorInTheAnswer(t *testing.T) {
 		effect         func(*world)
 		next           wip.Code
 	}{
-		"unchanged":                {"", one, func(*world) {}, ""},
-		"renamed":                  {"x", one, func(w *world) { w.put(at, "x", two, taskRef); w.describe(at, "new") }, ""},
-		"renamed, no validator":    {"x", "", func(w *world) { w.describe(at, "new") }, ""},
-		"neither ref or validator": {"", "", func(*world) {}, ""},
-		"replaced":                 {"x", one, func(w *world) { w.put(at, "y", two, taskRef) }, wip.CodeValidatorMismatch},
-		"changed, no ref":          {"", one, func(w *world) { w.put(at, "", two, taskRef) }, wip.CodeValidatorMismatch},
-		"removed":                  {"x", one, func(w *world) { delete(w.objects, at) }, wip.CodeNotFound},
+		"unchanged":             {"", one, func(*world) {}, ""},
+		"renamed":               {"x", one, func(w *world) { w.put(at, "x", two, taskRef); w.describe(at, "new") }, ""},
+		"renamed, no validator": {"x", "", func(w *world) { w.describe(at, "new") }, ""},
+		"no ref, no validator":  {"", "", func(*world) {}, ""},
+		"replaced":              {"x", one, func(w *world) { w.put(at, "y", two, taskRef) }, wip.CodeValidatorMismatch},
+		"changed, no ref":       {"", one, func(w *world) { w.put(at, "", two, taskRef) }, wip.CodeValidatorMismatch},
+		"removed":               {"x", one, func(w *world) { delete(w.objects, at) }, wip.CodeNotFound},
 	} {
 		t.Run(name, func(t *testing.T) {
 			bothWays(t, func(t *testing.T, w *world, c *client.Client) {
@@ -179,6 +179,20 @@ func TestACachedDescriptorDoesNotHideANewOperation(t *testing.T) {
 		require.NoError(t, complete(t, task))
 		w.declare(taskRef, two, returning("complete", "reopen"))
 		assert.NoError(t, task.Call(t.Context(), "reopen", nil, nil))
+	})
+}
+
+func TestACachedObjectDoesNotHideANewInterfaceTwice(t *testing.T) {
+	bothWays(t, func(t *testing.T, w *world, c *client.Client) {
+		count := func() error {
+			object, err := c.Lookup(t.Context(), "/todos/b")
+			require.NoError(t, err)
+			return object.Call(t.Context(), "count", nil, nil)
+		}
+		useAll(t, c)
+		w.put("/todos/b", "b", two, taskRef, listRef)
+		requireCode(t, wip.CodeOperationNotFound, count())
+		assert.NoError(t, count())
 	})
 }
 

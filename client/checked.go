@@ -49,13 +49,6 @@ func admit(ctx context.Context, route wip.Route, q *wire.Request) error {
 	return nil
 }
 
-func checkResult(result wip.Result, checkValue func([]byte) error) error {
-	if err := checkValue(result.Value); err != nil {
-		return jsonio.InMember(err, "result")
-	}
-	return wire.CheckValidator(result.Validator)
-}
-
 type checkedHost struct{ host wip.Host }
 
 func (h checkedHost) Observe(ctx context.Context, path wip.Path, depth uint32) (wip.Observation, error) {
@@ -82,7 +75,7 @@ func (h checkedHost) CallOperation(ctx context.Context, call wip.Call) (wip.Resu
 func (h checkedHost) call(ctx context.Context, call wip.Call, checkValue func([]byte) error) (wip.Result, error) {
 	result, err := ask(ctx, wip.RouteCallOperation, &wire.Request{Call: call},
 		func() (wip.Result, error) { return h.host.CallOperation(ctx, call) },
-		func(result wip.Result) error { return checkResult(result, checkValue) })
+		func(result wip.Result) error { return wire.CheckResult(result, checkValue) })
 	if err != nil {
 		return result, judgeOutcome(err)
 	}

@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"encoding/json"
 	"errors"
 	"net/http"
 	"path"
@@ -44,6 +45,15 @@ func FuzzResponses(f *testing.F) {
 		}
 		if o, err := host.Observe(t.Context(), "/ab", 1); err == nil {
 			require.JSONEq(t, string(body), string(wire.AppendObservation(nil, &o)))
+		}
+		if result, err := host.CallOperation(t.Context(), plainCall); err == nil {
+			var want struct {
+				Result    json.RawMessage `json:"result"`
+				Validator string          `json:"validator"`
+			}
+			require.NoError(t, json.Unmarshal(body, &want))
+			require.Equal(t, string(want.Result), string(result.Value))
+			require.Equal(t, want.Validator, result.Validator.Value)
 		}
 		for _, route := range wire.Routes {
 			callAmongSoundAnswers(t, route, body)

@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,10 +32,12 @@ func HTTP(endpoint string, opts ...HTTPOption) (wip.Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &httpHost{header: http.Header{}, limit: 64 << 20, urls: map[wip.Route]string{}}
+	h := &httpHost{header: http.Header{}, limit: 64 << 20, urls: map[wip.Route]url.URL{}}
 	h.client.Transport = defaultTransport()
 	for _, route := range wire.Routes {
-		h.urls[route] = base + wire.Suffix(route)
+		u := *base
+		u.Path, u.RawPath = u.Path+wire.Suffix(route), u.EscapedPath()+wire.Suffix(route)
+		h.urls[route] = u
 	}
 	for _, opt := range opts {
 		opt(h)
@@ -62,20 +65,20 @@ var defaultTransport = sync.OnceValue(func() http.RoundTripper {
 })
 
 // parseEndpoint never repeats the endpoint, which may hold a password.
-func parseEndpoint(endpoint string) (string, error) {
+func parseEndpoint(endpoint string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimRight(strings.TrimSpace(endpoint), "/"))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
-		return "", errors.New("the endpoint must be a URL that starts with http:// or https://, such as http://localhost:8080/wip")
+		return nil, errors.New("the endpoint must be a URL that starts with http:// or https://, such as http://localhost:8080/wip")
 	}
 	if u.RawQuery != "" || u.ForceQuery || u.Fragment != "" {
-		return "", errors.New("the endpoint cannot have a query or a fragment")
+		return nil, errors.New("the endpoint cannot have a query or a fragment")
 	}
 	for _, route := range wire.Routes {
 		if strings.HasSuffix(u.Path, wire.Suffix(route)) {
-			return "", fmt.Errorf("the endpoint is the URL before %s; leave that out", wire.Suffix(route))
+			return nil, fmt.Errorf("the endpoint is the URL before %s; leave that out", wire.Suffix(route))
 		}
 	}
-	return u.String(), nil
+	return u, nil
 }
 
 // setHeaders takes values as they are read from a file, with a line break at the end.
@@ -97,7 +100,7 @@ func setHeaders(into, from http.Header) error {
 
 type httpHost struct {
 	client     http.Client
-	urls       map[wip.Route]string
+	urls       map[wip.Route]url.URL
 	header     http.Header
 	headerFrom []func(context.Context) http.Header
 	limit      int64
@@ -134,11 +137,7 @@ func (h *httpHost) CallOperation(ctx context.Context, call wip.Call) (wip.Result
 
 func (h *httpHost) call(ctx context.Context, call wip.Call, checkValue func([]byte) error) (wip.Result, error) {
 	result, err := exchange(ctx, h, wip.RouteCallOperation, &wire.Request{Call: call}, func(body []byte) (wip.Result, error) {
-		result, err := wire.ParseResult(body)
-		if err != nil {
-			return result, err
-		}
-		return result, checkResult(result, checkValue)
+		return wire.ParseResult(body, checkValue)
 	})
 	if err != nil {
 		return result, judgeOutcome(err)
@@ -217,7 +216,7 @@ func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (*htt
 	if err != nil {
 		return nil, nil, &TransportError{Route: route, Sent: connection.got.Load() || !connection.asked.Load(), Err: err}
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	if body, err = h.read(response); err != nil {
 		return nil, nil, &TransportError{Route: route, Sent: true, Status: response.StatusCode, Err: err}
 	}
@@ -225,23 +224,21 @@ func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (*htt
 }
 
 func (h *httpHost) request(ctx context.Context, route wip.Route, body []byte) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, h.urls[route], bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+	// There is no GetBody: net/http replays a request whose body it can get again.
+	request := http.Request{
+		Method: http.MethodPost, URL: new(h.urls[route]), Header: h.header.Clone(),
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Body: io.NopCloser(bytes.NewReader(body)), ContentLength: int64(len(body)),
 	}
-	request.GetBody = nil // net/http replays only a request whose body it can get again
-	request.Header = h.header.Clone()
 	for _, from := range h.headerFrom {
 		if err := setHeaders(request.Header, from(ctx)); err != nil {
 			return nil, err
 		}
 	}
-	request.Header["Content-Type"] = []string{wire.ContentType}
-	request.Header["Accept"] = []string{"application/json"}
-	if host := request.Header["Host"]; len(host) > 0 {
-		request.Host = host[0]
-	}
-	return request, nil
+	media := []string{wire.ContentType, "application/json"}
+	request.Header["Content-Type"], request.Header["Accept"] = media[:1:1], media[1:]
+	request.Host = cmp.Or(request.Header.Get("Host"), request.URL.Host)
+	return request.WithContext(ctx), nil
 }
 
 func (h *httpHost) read(response *http.Response) ([]byte, error) {

@@ -90,6 +90,9 @@ func TestResponsesAreClassifiedOnEveryRoute(t *testing.T) {
 		unknown     bool
 	}{
 		{call, 200, `{"validator":"AQ==","result":null}`, "success", false},
+		{call, 200, `{"result":"x","validator":"\/w=="}` + "\n", "success", false},
+		{call, 200, `{"result":1,"validator":"AQ==","validator":"AQ=="}`, "invalid_response", true},
+		{call, 200, `{"result":1,"result":1}`, "invalid_response", true},
 		{call, 200, `{}`, "invalid_response", true},
 		{call, 200, `{"result":{"a":1,"a":1}}`, "invalid_response", true},
 		{call, 200, `{"result":1,"validator":"AQ"}`, "invalid_response", true},
@@ -254,6 +257,16 @@ func TestHeadersAreFixedOrComeFromTheContext(t *testing.T) {
 		assert.Equal(t, []string{wire.ContentType}, r.Header["Content-Type"])
 		assert.Equal(t, "example.test/wip/v1/observe", r.Host+r.URL.Path)
 	}
+}
+
+func TestAnEndpointKeepsItsEscapesAndCredentials(t *testing.T) {
+	requests := make(chan *http.Request, 1)
+	endpoint := serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { requests <- r }))
+	_, _ = httpHost(t, strings.Replace(endpoint, "//", "//me:secret@", 1)+"/a%2Fb").Observe(t.Context(), "/", 0)
+	r := <-requests
+	assert.Equal(t, "/wip/a%2Fb/v1/observe", r.RequestURI)
+	_, password, _ := r.BasicAuth()
+	assert.Equal(t, "secret", password)
 }
 
 func TestSetUpMistakesAreNamed(t *testing.T) {

@@ -94,15 +94,18 @@ func (o *Object) Reference(text string) (wip.Reference, error) {
 	}
 	switch len(fitting) {
 	case 0:
-		return wip.Reference{}, o.noInterface(jsonio.Show(text), refs)
+		return wip.Reference{}, o.lacks(wip.CodeInterfaceMismatch, "Interface "+jsonio.Show(text), listReferences(refs))
 	case 1:
 		return fitting[0], nil
 	}
 	return wip.Reference{}, &AmbiguousError{Name: text, Interfaces: fitting}
 }
 
-func (o *Object) noInterface(shown string, refs []wip.Reference) error {
-	return refuse(wip.CodeInterfaceMismatch, "%s has no Interface %s; it has: %s", jsonio.Show(o.path), shown, listReferences(refs))
+// lacks refuses a request for what the Object was not seen to have. It may have
+// gained that since, and no Host will say so, so the next Lookup must observe.
+func (o *Object) lacks(code wip.Code, what, has string) error {
+	o.client.cache.doubt(o.path, new(o.snapshot()))
+	return refuse(code, "%s has no %s; it has: %s", jsonio.Show(o.path), what, has)
 }
 
 // Interface returns one of the Object's Interfaces, from the cache if it is
@@ -118,7 +121,7 @@ func (o *Object) Interface(ctx context.Context, ref wip.Reference) (*Interface, 
 
 func (o *Object) lists(ref wip.Reference) error {
 	if refs := o.snapshot().Interfaces; !slices.Contains(refs, ref) {
-		return o.noInterface(textview.Reference(ref), refs)
+		return o.lacks(wip.CodeInterfaceMismatch, "Interface "+textview.Reference(ref), listReferences(refs))
 	}
 	return nil
 }

@@ -58,7 +58,7 @@ func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, e
 			old = append(old, i)
 		}
 	}
-	iface, arguments, err := q.match(o.path, candidates)
+	iface, arguments, err := o.match(q, candidates)
 	if err == nil || len(old) == 0 {
 		return iface, arguments, err
 	}
@@ -67,7 +67,7 @@ func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, e
 			return nil, nil, err
 		}
 	}
-	if iface, arguments, err = q.match(o.path, candidates); err != nil {
+	if iface, arguments, err = o.match(q, candidates); err != nil {
 		return nil, nil, err
 	}
 	for _, i := range old {
@@ -76,8 +76,8 @@ func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, e
 	return iface, arguments, nil
 }
 
-func (q *request) match(path wip.Path, candidates []*Interface) (*Interface, []byte, error) {
-	iface, err := q.choose(path, candidates)
+func (o *Object) match(q *request, candidates []*Interface) (*Interface, []byte, error) {
+	iface, err := o.choose(q.operation, candidates)
 	if err != nil || q.arguments == nil {
 		return iface, nil, err
 	}
@@ -91,11 +91,11 @@ func (q *request) match(path wip.Path, candidates []*Interface) (*Interface, []b
 	return iface, arguments, nil
 }
 
-func (q *request) choose(path wip.Path, candidates []*Interface) (*Interface, error) {
+func (o *Object) choose(operation string, candidates []*Interface) (*Interface, error) {
 	var chosen *Interface
 	declaring := make([]wip.Reference, 0, 1)
 	for _, iface := range candidates {
-		if iface.Descriptor.Operation(q.operation) != nil {
+		if iface.Descriptor.Operation(operation) != nil {
 			chosen, declaring = iface, append(declaring, iface.Reference)
 		}
 	}
@@ -103,7 +103,7 @@ func (q *request) choose(path wip.Path, candidates []*Interface) (*Interface, er
 		return chosen, nil
 	}
 	if len(declaring) > 1 {
-		return nil, &AmbiguousError{Name: q.operation, Interfaces: append([]wip.Reference(nil), declaring...)}
+		return nil, &AmbiguousError{Name: operation, Interfaces: append([]wip.Reference(nil), declaring...)}
 	}
 	var names []string
 	for _, iface := range candidates {
@@ -111,8 +111,7 @@ func (q *request) choose(path wip.Path, candidates []*Interface) (*Interface, er
 			names = append(names, op.Name)
 		}
 	}
-	return nil, refuse(wip.CodeOperationNotFound, "%s has no operation %s; it has: %s",
-		jsonio.Show(path), jsonio.Show(q.operation), jsonio.Choices(names, []byte(q.operation)))
+	return nil, o.lacks(wip.CodeOperationNotFound, "operation "+jsonio.Show(operation), jsonio.Choices(names, []byte(operation)))
 }
 
 // renew swaps a held Interface for a newer one. If that belongs to another

@@ -13,8 +13,16 @@ import (
 // maxObservationDepth bounds recursion over an Observation from a stranger.
 const maxObservationDepth = 2000
 
-// CheckValidator returns an error unless the validator is absent or base64.
-func CheckValidator(validator wip.Optional) error {
+// CheckResult returns an error unless result can be the answer to a call.
+// checkValue must refuse all that is not exactly one JSON value.
+func CheckResult(result wip.Result, checkValue func([]byte) error) error {
+	if err := checkValue(result.Value); err != nil {
+		return jsonio.InMember(err, "result")
+	}
+	return checkValidator(result.Validator)
+}
+
+func checkValidator(validator wip.Optional) error {
 	var scratch [48]byte
 	if _, err := jsonio.AppendUnbase64(scratch[:0], []byte(validator.Value)); err != nil {
 		return jsonio.InMember(err, "validator")
@@ -31,7 +39,7 @@ func CheckInterface(ref wip.Reference, iface *wip.Interface) error {
 	if !utf8.ValidString(iface.ScopeRef.Value) {
 		return errors.New("scope_ref is not UTF-8")
 	}
-	return CheckValidator(iface.Validator)
+	return checkValidator(iface.Validator)
 }
 
 // CheckObservation returns an error unless o can be the answer to an
@@ -136,7 +144,7 @@ func (c *observationCheck) object(o *wip.Object) error {
 			return errors.New("it has the ref and validator of another, with another description or Interface list")
 		}
 	}
-	return CheckValidator(o.Validator)
+	return checkValidator(o.Validator)
 }
 
 // repeated returns the index of an item whose key an earlier one has, or -1.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
@@ -47,9 +48,12 @@ func ParseFailure(body []byte) (*wip.Failure, error) {
 	return failure, nil
 }
 
-// ParseResult reads the answer to call_operation. The value points into body,
-// and has not been checked for duplicate names or nesting.
-func ParseResult(body []byte) (result wip.Result, err error) {
+// ParseResult reads the answer to call_operation, and checks it as
+// [CheckResult] does. The value points into body.
+func ParseResult(body []byte, checkValue func([]byte) error) (result wip.Result, err error) {
+	if guess, ok := guessResult(body); ok && CheckResult(guess, checkValue) == nil {
+		return guess, nil
+	}
 	var e envelope
 	err = parseAnswer(body, &e, resultMembers, func(member int) (err error) {
 		if member == 0 {
@@ -58,7 +62,26 @@ func ParseResult(body []byte) (result wip.Result, err error) {
 		}
 		return e.optional(&result.Validator)
 	})
-	return result, err
+	if err != nil {
+		return result, err
+	}
+	return result, CheckResult(result, checkValue)
+}
+
+// guessResult cuts off the envelope as Hosts usually write it, which saves a
+// pass over a large result. The guess is right if what is left is one JSON value
+// and base64.
+func guessResult(body []byte) (result wip.Result, ok bool) {
+	value, opened := bytes.CutPrefix(body, []byte(`{"result":`))
+	value, closed := bytes.CutSuffix(value, []byte("}"))
+	if rest, quoted := bytes.CutSuffix(value, []byte(`"`)); quoted {
+		start := bytes.LastIndexByte(rest, '"') + 1
+		if before, named := bytes.CutSuffix(rest[:start], []byte(`,"validator":"`)); named {
+			value, result.Validator = before, wip.Some(string(rest[start:]))
+		}
+	}
+	result.Value = bytes.Trim(value, " \t\r\n")
+	return result, opened && closed
 }
 
 // ParseInterface reads the answer to fetch_interface, and leaves its
@@ -89,6 +112,7 @@ func ParseObservation(body []byte) (o wip.Observation, err error) {
 
 type observationParser struct {
 	envelope
+	listing    bool            // the outermost list of children has begun
 	references []wip.Reference // Objects' lists are cut from this, one after another
 }
 
@@ -97,12 +121,16 @@ func (p *observationParser) member(o *wip.Observation, member int) error {
 		return p.object(&o.Object)
 	}
 	o.Children = []wip.Observation{}
+	unread, outermost := p.Unread(), !p.listing
+	p.listing = true
 	return p.List(func() error {
 		n := len(o.Children)
-		if n == cap(o.Children) {
-			o.Children = slices.Grow(o.Children, n+1) // append grows a long list too timidly
+		if n == cap(o.Children) && n >= 64 && outermost {
+			// Going by the children so far, the rest of the body has room for this many.
+			likely := p.Unread() / ((unread - p.Unread()) / n)
+			o.Children = slices.Grow(o.Children, min(likely+n/4, 7*n))
 		}
-		o.Children = o.Children[:n+1]
+		o.Children = append(o.Children, wip.Observation{})
 		return p.Object(observationMembers, func(member int) error { return p.member(&o.Children[n], member) })
 	})
 }
