@@ -20,7 +20,7 @@ type Branch struct {
 	Inline   bool         // the items are children of the holder itself
 	Unlisted bool         // the children are not indexable
 	Elem     reflect.Type // of a child, as declared
-	Copies   bool         // a child is a copy, so changes to it would be lost
+	Copies   string       // if a child is a copy, whose changes would be lost: how to mend that
 
 	place
 	holder, typ mem.Type
@@ -43,7 +43,7 @@ func (c *Catalog) leadsToMethods(t reflect.Type, outer []reflect.Type) bool {
 	if isCollection(t) && !isText(t) && !isJSON(t) && c.of(t).Conversion == nil {
 		t = t.Elem()
 	}
-	if t = pointee(t); !c.isRecord(t) || slices.Contains(outer, t) {
+	if t = Pointee(t); !c.isRecord(t) || slices.Contains(outer, t) {
 		return false
 	}
 	return len(operations(reflect.PointerTo(t))) > 0 || slices.ContainsFunc(c.members(t), func(m member) bool {
@@ -81,9 +81,15 @@ func (c *Catalog) branch(holder reflect.Type, m *member) (*Branch, error) {
 	}
 	kind := m.Type.Kind()
 	inPlace := kind == reflect.Slice || kind != reflect.Map && (holder.Kind() == reflect.Pointer || len(m.hops) > 0)
-	b.Copies = b.Elem.Kind() == reflect.Struct && !inPlace
 	switch {
-	case pointee(b.Elem).Kind() != reflect.Struct && b.Elem.Kind() != reflect.Interface:
+	case b.Elem.Kind() != reflect.Struct || inPlace:
+	case kind == reflect.Map:
+		b.Copies = fmt.Sprintf("make %s a map[%s]*%s", b.Where, shortName(b.keyType), shortName(b.Elem))
+	default:
+		b.Copies = "publish a pointer to the " + shortName(holder)
+	}
+	switch {
+	case Pointee(b.Elem).Kind() != reflect.Struct && b.Elem.Kind() != reflect.Interface:
 		return nil, fmt.Errorf("%s: a child cannot be a %s; use a struct, a pointer to one or an interface", b.Where, shortName(b.Elem))
 	case b.Inline && !b.Many:
 		return nil, fmt.Errorf("%s: `wip:\"children\"` needs a map or a slice; use `wip:\"child\"` for one value", b.Where)
@@ -101,7 +107,7 @@ func (c *Catalog) branch(holder reflect.Type, m *member) (*Branch, error) {
 // names, the one tagged as the key, or ID. Only Expose falls back on the index.
 func (c *Catalog) findKey(b *Branch, named string, needed bool) error {
 	var members []member
-	if s := pointee(b.Elem); s.Kind() == reflect.Struct {
+	if s := Pointee(b.Elem); s.Kind() == reflect.Struct {
 		members = c.members(s)
 	}
 	i := slices.IndexFunc(members, func(m member) bool { return m.Name == named || named == "" && m.role() == "key" })

@@ -71,7 +71,7 @@ func (c *Catalog) Extend() *Catalog { return &Catalog{base: c} }
 
 // Edit returns the Notes of t, to be changed.
 func (c *Catalog) Edit(t reflect.Type) *Notes {
-	t = pointee(t)
+	t = Pointee(t)
 	if n := c.notes[t]; n != nil {
 		return n
 	}
@@ -91,7 +91,7 @@ func (c *Catalog) Edit(t reflect.Type) *Notes {
 var noNotes Notes
 
 func (c *Catalog) of(t reflect.Type) *Notes {
-	for t = pointee(t); c != nil; c = c.base {
+	for t = Pointee(t); c != nil; c = c.base {
 		if n := c.notes[t]; n != nil {
 			return n
 		}
@@ -99,8 +99,8 @@ func (c *Catalog) of(t reflect.Type) *Notes {
 	return &noNotes
 }
 
-// pointee returns what t points to, or t if it is no pointer.
-func pointee(t reflect.Type) reflect.Type {
+// Pointee returns what t points to, or t if it is no pointer.
+func Pointee(t reflect.Type) reflect.Type {
 	if t.Kind() == reflect.Pointer {
 		return t.Elem()
 	}

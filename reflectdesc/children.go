@@ -61,7 +61,7 @@ func (b *Branch) child(name string, v reflect.Value) (Child, bool) {
 		return Child{}, false
 	case b.Elem.Kind() != reflect.Struct:
 		return Child{name, v.Interface(), v.Kind() == reflect.Pointer}, true
-	case b.Copies:
+	case b.Copies != "":
 		duplicate := reflect.New(b.Elem)
 		duplicate.Elem().Set(v)
 		return Child{Name: name, Value: duplicate.Interface()}, true

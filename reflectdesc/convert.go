@@ -2,10 +2,12 @@ package reflectdesc
 
 import (
 	"context"
+	"errors"
 	"reflect"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/wip"
 )
 
 // converted compiles t, which is the conversion's own type or what that points to.
@@ -37,6 +39,9 @@ func (c *compiler) converted(t reflect.Type, conv *Conversion, where string) *pl
 			return err
 		}
 		if err := conv.Decode(d.ctx, to.typ.Pointer(in), from.Pointer(value)); err != nil {
+			if refusal, ok := errors.AsType[*wip.Refusal](err); ok && refusal.Code == wip.CodeInvalidArguments {
+				return jsonio.Faultf("%s", refusal.Message) // so that it gets a place
+			}
 			return err
 		}
 		if from.Kind() == reflect.Pointer && isNilPointer(value) {

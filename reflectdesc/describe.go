@@ -5,7 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wipgo/wipgo/wip"
@@ -17,10 +16,9 @@ type describer struct {
 	plans map[reflect.Type]*plan
 }
 
-// newDescriber names every declared type that the roots use. A name depends
-// only on which types meet in the Interface, never on their order.
+// newDescriber finds and names every declared type that the roots use.
 func newDescriber(roots []*plan) *describer {
-	d := &describer{names: map[reflect.Type]string{}, plans: map[reflect.Type]*plan{}}
+	d := &describer{plans: map[reflect.Type]*plan{}}
 	seen := map[*plan]bool{}
 	var visit func(p *plan)
 	visit = func(p *plan) {
@@ -43,52 +41,8 @@ func newDescriber(roots []*plan) *describer {
 	for _, root := range roots {
 		visit(root)
 	}
-	d.name(slices.Collect(maps.Keys(d.plans)))
+	d.names = Names(slices.Collect(maps.Keys(d.plans)))
 	return d
-}
-
-// name gives each type the shortest name that no other has.
-func (d *describer) name(unnamed []reflect.Type) {
-	const deepest = 4
-	taken := map[string]bool{}
-	for levels := 0; len(unnamed) > 0; levels++ {
-		claims := map[string][]reflect.Type{}
-		for _, t := range unnamed {
-			name := typeName(t, levels)
-			if levels > deepest { // such as local types of one name
-				name = typeName(t, 0)
-			}
-			claims[name] = append(claims[name], t)
-		}
-		unnamed = nil
-		for name, types := range claims {
-			switch {
-			case len(types) == 1 && !taken[name]:
-				d.names[types[0]], taken[name] = name, true
-			case levels <= deepest:
-				unnamed = append(unnamed, types...)
-			default:
-				slices.SortFunc(types, func(a, b reflect.Type) int { return cmp.Compare(d.outline(a), d.outline(b)) })
-				for n := 1; len(types) > 0; n++ {
-					if numbered := name + "_" + strconv.Itoa(n); !taken[numbered] {
-						d.names[types[0]], taken[numbered], types = numbered, true, types[1:]
-					}
-				}
-			}
-		}
-	}
-}
-
-// outline tells apart types that have the same name.
-func (d *describer) outline(t reflect.Type) string {
-	parts := []string{t.PkgPath()}
-	for _, f := range d.plans[t].fields {
-		parts = append(parts, f.source.name, f.source.Type.String())
-	}
-	for _, v := range d.plans[t].cases {
-		parts = append(parts, v.name)
-	}
-	return strings.Join(parts, " ")
 }
 
 func (d *describer) declarations() []wip.TypeDecl {

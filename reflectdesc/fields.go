@@ -70,7 +70,7 @@ func (c *Catalog) isData(m *member) bool {
 
 // isLock reports whether t is, or points to, a type of sync or sync/atomic.
 func isLock(t reflect.Type) bool {
-	path := pointee(t).PkgPath()
+	path := Pointee(t).PkgPath()
 	return path == "sync" || path == "sync/atomic"
 }
 
@@ -90,7 +90,7 @@ func (c *Catalog) members(t reflect.Type) []member {
 			if !m.tagged || f.Tag.Get("json") == "-" {
 				m.name = SnakeCase(f.Name)
 			}
-			inner := pointee(f.Type)
+			inner := Pointee(f.Type)
 			switch {
 			case !f.Anonymous || m.tagged || m.role() != "" || inner.Kind() != reflect.Struct ||
 				isLock(inner) || isText(inner) || c.of(owner).Fields[f.Name].Omit:

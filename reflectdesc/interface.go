@@ -19,7 +19,8 @@ type Interface struct {
 }
 
 // Compile compiles the methods of t, an interface type or a concrete one. It
-// reports every mistake, each with its place and the way out.
+// reports every mistake, each with its place and the way out. Beside an error
+// it returns the sound methods, so that their mistakes of other kinds show too.
 func Compile(t reflect.Type, catalog *Catalog) (*Interface, error) {
 	return newCompiler(catalog).compileInterface(t, nil)
 }
@@ -36,7 +37,9 @@ func CompileExposed(t reflect.Type, catalog *Catalog) (*Interface, error) {
 	name := shortName(t.Elem())
 	get := &Method{Name: "get", ReadOnly: true, goName: "get", where: name + ".get", doc: "Returns the fields."}
 	get.args, get.result = c.tuple(nil, nil, name), c.recordOf(t.Elem(), members, name)
-	get.returns = get.result
+	if get.returns = get.result; c.faults > 0 {
+		get = nil
+	}
 	return c.compileInterface(t, get)
 }
 
@@ -52,7 +55,10 @@ func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, er
 				c.mistake(t, shortName(t)+"."+method.Name, "an unexported method cannot be called; export it, or leave it out with registry.Omit(%q)", method.Name)
 				continue
 			}
-			iface.Methods = append(iface.Methods, c.method(t, method.Name, signatureOf(t, method), note))
+			faults := c.faults
+			if m := c.method(t, method.Name, signatureOf(t, method), note); c.faults == faults {
+				iface.Methods = append(iface.Methods, m)
+			}
 		}
 	}
 	var roots []*plan
@@ -63,9 +69,6 @@ func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, er
 		}
 		named[m.Name], roots = m, append(roots, m.args, m.returns)
 	}
-	if len(c.errs) > 0 {
-		return nil, errors.Join(c.errs...)
-	}
 	d := newDescriber(roots)
 	iface.Descriptor = &wip.Descriptor{Documentation: docOf(notes.Doc, ""), Types: d.declarations()}
 	for _, m := range iface.Methods {
@@ -75,13 +78,13 @@ func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, er
 		}
 		iface.Descriptor.Operations = append(iface.Descriptor.Operations, op)
 	}
-	return iface, nil
+	return iface, errors.Join(c.errs...)
 }
 
 // operations lists t's methods, less the tree's own and those of embedded locks.
 func operations(t reflect.Type) []reflect.Method {
 	var locks []reflect.Type
-	if s := pointee(t); s.Kind() == reflect.Struct {
+	if s := Pointee(t); s.Kind() == reflect.Struct {
 		for _, f := range reflect.VisibleFields(s) {
 			if f.Anonymous && isLock(f.Type) {
 				locks = append(locks, f.Type)
@@ -122,12 +125,12 @@ func (i *Interface) Bind(t reflect.Type) ([]reflect.Value, error) {
 		switch {
 		case !ok && onPointer:
 			return nil, fmt.Errorf("only the pointer *%s implements %s, since %s has a pointer receiver; pass a pointer",
-				shortName(t), shortName(pointee(i.typ)), m.goName)
+				shortName(t), shortName(Pointee(i.typ)), m.goName)
 		case !ok:
-			return nil, fmt.Errorf("%s does not implement %s; add the method %s", shortName(t), shortName(pointee(i.typ)), m.goName)
+			return nil, fmt.Errorf("%s does not implement %s; add the method %s", shortName(t), shortName(Pointee(i.typ)), m.goName)
 		case signatureOf(t, found) != m.signature:
 			return nil, fmt.Errorf("%s does not implement %s; its %s is %s, and must be %s",
-				shortName(t), shortName(pointee(i.typ)), m.goName, signatureOf(t, found), m.signature)
+				shortName(t), shortName(Pointee(i.typ)), m.goName, signatureOf(t, found), m.signature)
 		}
 		funcs[n] = found.Func
 	}

@@ -26,7 +26,7 @@ type Layout struct {
 // LayoutOf classifies the fields of t. With exposed, children need no tags.
 func LayoutOf(t reflect.Type, catalog *Catalog, exposed bool) (*Layout, error) {
 	l := &Layout{typ: mem.TypeOf(t)}
-	s := pointee(t)
+	s := Pointee(t)
 	var errs []error
 	children := map[fieldID]bool{}
 	if s.Kind() == reflect.Struct {

@@ -1,8 +1,10 @@
 package reflectdesc
 
 import (
+	"cmp"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -48,6 +50,11 @@ func shortName(t reflect.Type) string {
 // typeName returns t's name in a Descriptor: Page[shop.User] is PageOfUser.
 // Each name in it is led by the last levels of its import path.
 func typeName(t reflect.Type, levels int) string {
+	if name := t.Name(); name == "" {
+		return "Struct"
+	} else if levels == 0 && !strings.ContainsAny(name, "[_") {
+		return capitalize(name)
+	}
 	text := qualifiedName.ReplaceAllStringFunc(t.PkgPath()+"."+t.Name(), func(name string) string {
 		parts := qualifiedName.FindStringSubmatch(name)
 		path := strings.Split(parts[1], "/")
@@ -58,6 +65,46 @@ func typeName(t reflect.Type, levels int) string {
 		b.WriteString(capitalize(w))
 	}
 	return b.String()
+}
+
+// Names gives each type the shortest name that no other has. A name depends on
+// which types meet, and never on their order.
+func Names(unnamed []reflect.Type) map[reflect.Type]string {
+	const deepest = 4
+	names, taken := map[reflect.Type]string{}, map[string]bool{}
+	for levels := 0; len(unnamed) > 0; levels++ {
+		claims := map[string][]reflect.Type{}
+		for _, t := range unnamed {
+			name := typeName(t, levels%(deepest+1)) // past the deepest, import paths do not help
+			claims[name] = append(claims[name], t)
+		}
+		unnamed = nil
+		for name, types := range claims {
+			switch {
+			case len(types) == 1 && !taken[name] && levels <= deepest:
+				names[types[0]], taken[name] = name, true
+			case levels <= deepest:
+				unnamed = append(unnamed, types...)
+			default:
+				slices.SortFunc(types, func(a, b reflect.Type) int { return cmp.Compare(outline(a), outline(b)) })
+				for i, t := range types {
+					names[t] = name + "_" + strconv.Itoa(i+1)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// outline tells apart types that have the same name, such as local ones.
+func outline(t reflect.Type) string {
+	parts := []string{t.PkgPath(), t.Kind().String()}
+	if t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			parts = append(parts, f.Name, f.Type.String(), string(f.Tag))
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 func capitalize(text string) string {

@@ -19,6 +19,7 @@ type plan struct {
 	typ    mem.Type
 	encode func(ctx context.Context, b []byte, p mem.Ptr) ([]byte, error)
 	decode func(d *decoder, p mem.Ptr) error
+	broken bool // it has a mistake, and must not run
 
 	// On the wire it is its stand-in, if it has one, and otherwise of this kind.
 	standIn  *plan
@@ -100,6 +101,7 @@ type compiler struct {
 	plans   map[planKey]*plan
 	open    []reflect.Type // being compiled, outermost first
 	errs    []error
+	faults  int // counts mistakes, and uses of plans that have one
 }
 
 func newCompiler(catalog *Catalog) *compiler {
@@ -109,6 +111,7 @@ func newCompiler(catalog *Catalog) *compiler {
 // mistake records what is wrong at a place, and returns a plan that lets
 // compilation go on. Such a plan is never run.
 func (c *compiler) mistake(t reflect.Type, where, format string, args ...any) *plan {
+	c.faults++
 	c.errs = append(c.errs, fmt.Errorf("%s: %s", where, fmt.Sprintf(format, args...)))
 	return &plan{typ: mem.TypeOf(t), kind: wip.KindUnit}
 }
@@ -116,14 +119,19 @@ func (c *compiler) mistake(t reflect.Type, where, format string, args ...any) *p
 func (c *compiler) plan(t reflect.Type, where string) *plan {
 	key := planKey{t, c.dir}
 	if p := c.plans[key]; p != nil {
+		if p.broken {
+			c.faults++
+		}
 		return p
 	}
 	if i := slices.Index(c.open, t); i >= 0 {
 		return c.mistake(t, where, "%s contains itself (%s); register a conversion for it, or use wip.Path",
-			shortName(pointee(t)), cycle(c.open[i:]))
+			shortName(Pointee(t)), cycle(c.open[i:]))
 	}
 	c.open = append(c.open, t)
+	faults := c.faults
 	p := c.compile(t, where)
+	p.broken = c.faults > faults
 	c.open = c.open[:len(c.open)-1]
 	p.typ = mem.TypeOf(t)
 	c.plans[key] = p

@@ -106,7 +106,7 @@ func (c *compiler) fallback(p *plan, text, where string) []byte {
 		raw = jsonio.AppendLabel(nil, text)
 	}
 	// A conversion needs a visit, so only its stand-in can be tried now.
-	if c.dir == inward && len(c.errs) == 0 {
+	if c.dir == inward && !p.broken && p.wire().decode != nil {
 		if err := decodeInto(context.Background(), p.wire(), p.wire().typ.New(), raw, maxResultNesting); err != nil {
 			c.mistake(p.typ.Type, where, "the default %q does not fit: %v", text, err)
 		}

@@ -20,7 +20,7 @@ var (
 func (c *compiler) method(owner reflect.Type, name string, signature reflect.Type, notes MethodNotes) *Method {
 	m := &Method{
 		Name: notes.Name, ReadOnly: notes.ReadOnly,
-		goName: name, where: shortName(pointee(owner)) + "." + name, signature: signature, doc: notes.Doc,
+		goName: name, where: shortName(Pointee(owner)) + "." + name, signature: signature, doc: notes.Doc,
 		optional: notes.Optional, failures: notes.Failures,
 	}
 	if m.Name == "" {
@@ -45,11 +45,11 @@ func (c *compiler) parameters(m *Method, names []string) {
 			m.goName, shortName(in[len(in)-1]), m.goName)
 	case slices.Contains(in, contextType):
 		m.args = c.mistake(noArguments, m.where, "the context must be the first parameter; move it, or leave the method out with registry.Omit(%q)", m.goName)
-	case len(in) == 1 && c.catalog.isRecord(pointee(in[0])):
+	case len(in) == 1 && c.catalog.isRecord(Pointee(in[0])):
 		if m.passing = asStruct; in[0].Kind() == reflect.Pointer {
 			m.passing = asPointer
 		}
-		args := *c.plan(pointee(in[0]), where)
+		args := *c.plan(Pointee(in[0]), where)
 		args.declared = false
 		m.args = &args
 	case len(in) > 0 && len(names) != len(in):

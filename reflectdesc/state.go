@@ -76,7 +76,7 @@ func guardsItself(t reflect.Type, outer map[reflect.Type]bool) bool {
 	}
 	outer[t] = true
 	for f := range t.Fields() {
-		if isLock(f.Type) || f.Type.Kind() == reflect.Chan || f.Anonymous && guardsItself(pointee(f.Type), outer) {
+		if isLock(f.Type) || f.Type.Kind() == reflect.Chan || f.Anonymous && guardsItself(Pointee(f.Type), outer) {
 			return true
 		}
 	}

@@ -182,7 +182,7 @@ func (v *validation) whole(p *plan) check {
 
 // nests reports whether the validator, given a value of p, would go into a struct.
 func nests(p *plan) bool {
-	kind := pointee(p.held().typ.Type).Kind()
+	kind := Pointee(p.held().typ.Type).Kind()
 	return kind == reflect.Struct || kind == reflect.Interface
 }
 

@@ -121,7 +121,7 @@ func caseName(value any, constant string) (string, error) {
 
 // payloadOf compiles a case's payload. A struct with no data has none.
 func (c *compiler) payloadOf(t reflect.Type, where string) *plan {
-	if s := pointee(t); c.catalog.isRecord(s) && len(c.catalog.dataMembers(s)) == 0 {
+	if s := Pointee(t); c.catalog.isRecord(s) && len(c.catalog.dataMembers(s)) == 0 {
 		return nil
 	}
 	return c.plan(t, where)
@@ -132,7 +132,7 @@ func (c *compiler) union(t reflect.Type, notes *Notes, where string) *plan {
 	index := map[reflect.Type]int{}
 	for i, impl := range notes.Cases {
 		payload := c.payloadOf(impl, where+".("+shortName(impl)+")")
-		p.cases = append(p.cases, unionCase(SnakeCase(typeName(pointee(impl), 0)), c.catalog.of(impl).Doc, payload))
+		p.cases = append(p.cases, unionCase(SnakeCase(typeName(Pointee(impl), 0)), c.catalog.of(impl).Doc, payload))
 		index[impl] = i
 	}
 	names := c.caseNames(t, p.cases, where)
@@ -177,7 +177,7 @@ func (c *compiler) union(t reflect.Type, notes *Notes, where string) *plan {
 			return err
 		}
 		if impl := notes.Cases[i]; !value.IsValid() {
-			if value = reflect.New(pointee(impl)); impl.Kind() != reflect.Pointer {
+			if value = reflect.New(Pointee(impl)); impl.Kind() != reflect.Pointer {
 				value = value.Elem()
 			}
 		}

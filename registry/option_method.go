@@ -1,0 +1,91 @@
+package registry
+
+import (
+	"reflect"
+
+	"github.com/wipgo/wipgo/reflectdesc"
+)
+
+func onMethods(option string, methods []string, edit func(*reflectdesc.MethodNotes)) Option {
+	return func(s *settings) {
+		notes := s.notes(option)
+		if notes == nil {
+			return
+		}
+		t := reflectdesc.Pointee(s.subject)
+		if t.Kind() != reflect.Interface {
+			t = reflect.PointerTo(t)
+		}
+		for _, name := range methods {
+			if _, ok := t.MethodByName(name); !ok {
+				s.mistake("registry.%s: %s has no method %q; use the method's name in Go", option, reflectdesc.Pointee(t), name)
+				continue
+			}
+			method := notes.Methods[name]
+			edit(&method)
+			notes.Methods[name] = method
+		}
+	}
+}
+
+// ReadOnly declares that the methods change nothing. They share a lock or get a
+// read-only transaction, and their errors are never of unknown outcome.
+func ReadOnly(methods ...string) Option {
+	return onMethods("ReadOnly", methods, func(m *reflectdesc.MethodNotes) { m.ReadOnly = true })
+}
+
+// Omit leaves the methods out of the Interface.
+func Omit(methods ...string) Option {
+	return onMethods("Omit", methods, func(m *reflectdesc.MethodNotes) { m.Omit = true })
+}
+
+// Optional declares that the methods may return nil. Their result is then a
+// union of the cases ok and none.
+func Optional(methods ...string) Option {
+	return onMethods("Optional", methods, func(m *reflectdesc.MethodNotes) { m.Optional = true })
+}
+
+// Rename gives a method's operation a name other than its own in snake_case.
+func Rename(method, operation string) Option {
+	return onMethods("Rename", []string{method}, func(m *reflectdesc.MethodNotes) { m.Name = operation })
+}
+
+// MethodDoc documents a method's operation. The first paragraph is the summary.
+func MethodDoc(method, text string) Option {
+	return onMethods("MethodDoc", []string{method}, func(m *reflectdesc.MethodNotes) { m.Doc = text })
+}
+
+// Params names a method's parameters, all but the context. A method whose one
+// parameter is a struct needs no names: the fields are its parameters.
+func Params(method string, names ...string) Option {
+	return onMethods("Params", []string{method}, func(m *reflectdesc.MethodNotes) { m.Params = names })
+}
+
+// Results names a method's results, all but the error. Several become a record;
+// one needs no name.
+func Results(method string, names ...string) Option {
+	return onMethods("Results", []string{method}, func(m *reflectdesc.MethodNotes) { m.Results = names })
+}
+
+// Fails declares a domain failure: when the method's error matches target, by
+// errors.Is, the result is the union's case of that name. Success is the case ok.
+func Fails(method, name string, target error) Option {
+	if target == nil {
+		return func(s *settings) {
+			s.mistake("registry.Fails: the error of %s's case %q is nil; pass the error to match", method, name)
+		}
+	}
+	return fails("Fails", method, reflectdesc.DomainFailure{Case: name, Is: target})
+}
+
+// FailsWith is [Fails] for an error of type E, found by errors.As, which is the
+// case's payload.
+func FailsWith[E error](method, name string) Option {
+	return fails("FailsWith", method, reflectdesc.DomainFailure{Case: name, As: reflect.TypeFor[E]()})
+}
+
+func fails(option, method string, failure reflectdesc.DomainFailure) Option {
+	return onMethods(option, []string{method}, func(m *reflectdesc.MethodNotes) {
+		m.Failures = append(m.Failures[:len(m.Failures):len(m.Failures)], failure)
+	})
+}
