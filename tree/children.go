@@ -1,0 +1,196 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// child returns n's child at path: a named field first, then an item of a
+// collection, then what WIPChild finds.
+func (n *Node) child(path wip.Path) (*Node, error) {
+	found, folder, err := n.lookup(path.Name())
+	if err != nil {
+		return nil, err
+	}
+	c := &Node{pointer: found.Pointer, folder: folder}
+	return c, n.adopt(c, path, found.Value, n.shape)
+}
+
+func (n *Node) lookup(name string) (found reflectdesc.Child, folder *reflectdesc.Branch, err error) {
+	var ok bool
+	switch {
+	case n.site != nil && n.site.remote != nil: // the other Host will say
+		return found, nil, nil
+	case n.folder != nil:
+		found, ok = n.folder.Lookup(n.parent.value, name)
+	case n.shape != nil:
+		for _, b := range n.shape.layout.Branches {
+			if !b.Inline && b.Name == name && b.Many {
+				return found, b, nil
+			} else if !b.Inline && b.Name == name {
+				found, ok = b.One(n.value)
+			}
+		}
+		for _, b := range n.shape.layout.Branches {
+			if b.Inline && !ok {
+				found, ok = b.Lookup(n.value, name)
+			}
+		}
+	}
+	if finder, finds := n.value.(Finder); finds && !ok {
+		if found.Value, err = finder.WIPChild(n.Context(), name); err != nil {
+			return found, nil, n.visit.failed(err, "WIPChild", n.path)
+		}
+		ok = !isNil(found.Value)
+	}
+	if !ok {
+		return found, nil, ErrAbsent
+	}
+	return found, nil, nil
+}
+
+// errCrowded means that a collection has more items than may be listed.
+var errCrowded = errors.New("too many children")
+
+// A candidate is an indexable child that has no Node yet.
+type candidate struct {
+	reflectdesc.Child
+	folder *reflectdesc.Branch
+	remote *wip.Observation
+}
+
+// candidates lists n's indexable children in the order in which lookup tries
+// them. It gives up on a collection that has more than room items.
+func (n *Node) candidates(room int) ([]candidate, error) {
+	var all []candidate
+	collect := func(b *reflectdesc.Branch, holder any) error {
+		if b.Len(holder) > room {
+			return errCrowded
+		}
+		items := b.All(holder)
+		all = append(make([]candidate, 0, len(all)+len(items)), all...)
+		for _, item := range items {
+			all = append(all, candidate{Child: item})
+		}
+		return nil
+	}
+	switch {
+	case n.remote != nil:
+		for i := range n.remote.seen.Children {
+			seen := &n.remote.seen.Children[i]
+			all = append(all, candidate{Child: reflectdesc.Child{Name: seen.Object.Name}, remote: seen})
+		}
+		return all, nil
+	case n.folder != nil && !n.folder.Unlisted:
+		err := collect(n.folder, n.parent.value)
+		return all, err
+	case n.shape == nil:
+		return nil, nil
+	}
+	for _, b := range n.shape.layout.Branches {
+		if b.Many && !b.Inline {
+			all = append(all, candidate{Child: reflectdesc.Child{Name: b.Name}, folder: b})
+		} else if !b.Many && !b.Unlisted {
+			if one, ok := b.One(n.value); ok {
+				all = append(all, candidate{Child: one})
+			}
+		}
+	}
+	for _, b := range n.shape.layout.Branches {
+		if b.Inline && !b.Unlisted {
+			if err := collect(b, n.value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if lister, ok := n.value.(Lister); ok {
+		listed, err := lister.WIPChildren(n.Context())
+		if err != nil {
+			return nil, n.visit.failed(err, "WIPChildren", n.path)
+		}
+		all = append(make([]candidate, 0, len(all)+len(listed)), all...)
+		for _, c := range listed {
+			if !isNil(c.Value) {
+				all = append(all, candidate{Child: reflectdesc.Child{Name: c.Name, Value: c.Value}})
+			}
+		}
+	}
+	return all, nil
+}
+
+// children returns the Nodes of n's indexable children, other than mounts. One
+// that its name could not reach is left out, and logged: a single bad key must
+// not take the listing from everyone.
+func (n *Node) children(room int) ([]Node, error) {
+	all, err := n.candidates(room)
+	if len(all) == 0 || err != nil {
+		return nil, err
+	}
+	size := 0
+	for i := range all {
+		size += len(n.path) + 1 + len(all[i].Name)
+	}
+	var paths strings.Builder
+	paths.Grow(size)
+	nodes, names, like := make([]Node, 0, len(all)), nameSet{ordered: true}, n.shape
+	mounts := n.parent == nil && len(n.visit.tree.childrenOf(n.slot)) > 0
+	var unreachable []string
+	for i := range all {
+		c := &all[i]
+		if !wip.ValidName(c.Name) || !names.add(c.Name, nodes) {
+			unreachable = append(unreachable, c.Name)
+			continue
+		}
+		start := paths.Len()
+		paths.WriteString(strings.TrimSuffix(string(n.path), "/"))
+		paths.WriteByte('/')
+		paths.WriteString(c.Name)
+		path := wip.Path(paths.String()[start:])
+		if mounts && n.visit.tree.slot(path) != nil {
+			continue
+		}
+		nodes = nodes[:len(nodes)+1]
+		node := &nodes[len(nodes)-1]
+		if node.pointer, node.folder = c.Pointer, c.folder; c.remote != nil {
+			node.remote = &remoteNode{seen: c.remote}
+		}
+		if err := n.adopt(node, path, c.Value, like); err != nil {
+			return nil, err
+		}
+		like = node.shape
+	}
+	if len(unreachable) > 0 {
+		n.visit.policy.Warn(n.Context(), "children left out of a listing", n.path, fmt.Errorf(
+			`%d names, such as %s, are repeated, empty, ".", "..", not UTF-8, or have a "/"`, len(unreachable), jsonio.Show(unreachable[0])))
+	}
+	return nodes, nil
+}
+
+// A nameSet finds repeated names. While they come in order it needs no memory.
+type nameSet struct {
+	ordered bool
+	last    string
+	seen    map[string]bool
+}
+
+// add reports whether name is new. Earlier holds the Nodes of the names so far.
+func (s *nameSet) add(name string, earlier []Node) bool {
+	if s.ordered && name > s.last {
+		s.last = name
+		return true
+	}
+	if s.ordered {
+		s.ordered, s.seen = false, make(map[string]bool, cap(earlier))
+		for i := range earlier {
+			s.seen[earlier[i].path.Name()] = true
+		}
+	}
+	size := len(s.seen)
+	s.seen[name] = true
+	return len(s.seen) > size
+}

@@ -1,0 +1,100 @@
+package tree
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/registry"
+)
+
+// check finds the mistakes in all the types that the mount is known to hold.
+func (s *site) check() []error {
+	c := siteCheck{site: s, seen: map[registry.User]bool{}, met: map[reflect.Type]bool{}}
+	s.shape = s.shapeOf(reflect.TypeOf(s.value))
+	for _, i := range s.named {
+		if _, ok := i.At(s.path); !ok && i.Err() == nil {
+			c.fail("the scope of %s is neither %s nor above it; register it with such a scope", i, s.path)
+		}
+	}
+	c.hold(appendNew(nil, s.named), registry.User{Type: s.shape.typ})
+	c.visit(registry.User{Type: s.shape.typ})
+	s.named = appendNew(nil, append(s.named, s.shape.interfaces...))
+	for _, r := range s.rules {
+		for _, i := range r.interfaces {
+			if !i.Reaches(s.path) && i.Err() == nil {
+				c.fail(`the scope of %s holds no Object of this mount; use %s, a path above it, or a pattern such as %q`, i, s.path, s.path.Child("*"))
+			}
+		}
+		if r.typ.Kind() != reflect.Interface && !c.met[reflectdesc.Pointee(r.typ)] {
+			c.visit(registry.User{Type: r.typ})
+			if !c.dynamic {
+				c.fail("tree.For[%s] applies to nothing; tag the field that holds it `wip:\"child\"` or `wip:\"children\"`, or add WIPChild", r.typ)
+			}
+		}
+	}
+	return c.errs
+}
+
+type siteCheck struct {
+	site    *site
+	seen    map[registry.User]bool
+	met     map[reflect.Type]bool
+	dynamic bool // some children's types show only while serving
+	errs    []error
+}
+
+func (c *siteCheck) fail(format string, args ...any) {
+	c.errs = append(c.errs, fmt.Errorf(format, args...))
+}
+
+func (c *siteCheck) hold(interfaces []*registry.Interface, user registry.User) {
+	for _, i := range interfaces {
+		if i.Err() != nil {
+			if c.errs = append(c.errs, &UnregisteredError{i}); i.Draft() != nil {
+				c.errs = append(c.errs, i.Draft().Accepts(user))
+			}
+		} else if release, err := i.Hold(user); err != nil {
+			c.errs = append(c.errs, err)
+		} else {
+			c.site.releases = append(c.site.releases, release)
+		}
+	}
+}
+
+func (c *siteCheck) visit(user registry.User) {
+	if c.seen[user] {
+		return
+	}
+	sh, base := c.site.shapeOf(user.Type), reflectdesc.Pointee(user.Type)
+	if !c.met[base] {
+		c.errs = append(c.errs, sh.err)
+	}
+	c.seen[user], c.met[base] = true, true
+	c.dynamic = c.dynamic || user.Type.Implements(reflect.TypeFor[Finder]())
+	c.hold(sh.interfaces, user)
+	for _, b := range sh.layout.Branches {
+		child := registry.User{Type: b.Elem}
+		switch b.Elem.Kind() {
+		case reflect.Interface:
+			c.dynamic = true
+			continue
+		case reflect.Struct:
+			if child.Type = reflect.PointerTo(b.Elem); b.Copies != "" {
+				child.Copied = b.Copies
+			} else if !b.Many {
+				child.Copied = user.Copied
+			}
+		}
+		c.visit(child)
+	}
+}
+
+// An UnregisteredError says that a mount names an Interface whose registration
+// failed. That handle's Err has the cause.
+type UnregisteredError struct{ Interface *registry.Interface }
+
+// Error names the Interface.
+func (e *UnregisteredError) Error() string {
+	return fmt.Sprintf("the Interface %s could not be registered; mend that first", e.Interface)
+}

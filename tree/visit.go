@@ -1,0 +1,200 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/wipgo/wipgo/wip"
+)
+
+// A Policy decides what one caller sees of a Tree. A nil function allows all.
+type Policy struct {
+	// Visible says whether an Object exists for the caller. Value is nil for a
+	// plain parent and for another Host's Objects.
+	Visible func(ctx context.Context, path wip.Path, value any) (bool, error)
+	// Listed says whether an Object lists an Interface for the caller.
+	Listed func(ctx context.Context, path wip.Path, value any, ref wip.Reference) (bool, error)
+	// Refusal returns the refusal that an application's error stands for, or nil.
+	Refusal func(error) *wip.Refusal
+	// Warn reports a fault that the answer can do without.
+	Warn func(ctx context.Context, message string, path wip.Path, err error)
+}
+
+// A Visit is one request's way through a Tree, and the context of all the
+// application code that it runs.
+type Visit struct {
+	ctx    context.Context
+	tree   *Tree
+	policy *Policy
+	caller any
+
+	hold      atomic.Pointer[hold] // nil between guards
+	firstHold hold
+	firstNode Node
+
+	scope    wip.Path // whose ref to note on the way
+	scopeRef Token
+	cleared  wip.Path // it and all above it are known to be visible
+
+	wrote  bool // a write has begun and has not been taken back
+	effect bool // and may be in force
+	mark   writeMark
+}
+
+// Start makes v a visit to t by caller, for as long as ctx lasts.
+func (v *Visit) Start(ctx context.Context, t *Tree, policy *Policy, caller any) {
+	v.ctx, v.tree, v.policy, v.caller = ctx, t, policy, caller
+}
+
+// MayHaveEffect reports whether something that a method did may be in force.
+func (v *Visit) MayHaveEffect() bool { return v.effect }
+
+var (
+	// ErrAbsent means that an Object is missing or hidden. The two are the same.
+	ErrAbsent = errors.New("no such Object")
+	// errMoved starts a visit again at once.
+	errMoved = errors.New("the tree changed")
+)
+
+// Run finds the Object at path and calls fn with it, under its mount's guard.
+// It calls fn again after a transaction's conflict. If scope is path or above
+// it, [Node.Interface] can tell its ref.
+func (v *Visit) Run(path, scope wip.Path, write bool, fn func(*Node) error) error {
+	key := lockKey{path: path}
+	for conflicts := 0; ; {
+		v.scope, v.scopeRef = scope, Token{}
+		switch err := v.attempt(path, &key, write, fn); {
+		case err == nil:
+			return nil
+		case errors.Is(err, errConflict):
+			pause(v.ctx, conflicts)
+			conflicts++
+		case !errors.Is(err, errMoved):
+			return err
+		}
+		if err := v.ctx.Err(); err != nil {
+			return err
+		}
+	}
+}
+
+func (v *Visit) attempt(path wip.Path, key *lockKey, write bool, fn func(*Node) error) error {
+	changes := v.tree.changes.Load()
+	s := v.tree.deepest(path)
+	lineage, site := s.lineage(), s.site.Load()
+	guard := site.guardOrNone()
+	if err := v.passAbove(s, guard, false); err != nil {
+		return err
+	}
+	return v.under(guard, *key, write, func() error {
+		if v.tree.changes.Load() != changes && (v.tree.deepest(path) != s || s.lineage() != lineage || s.site.Load() != site) {
+			return errMoved
+		}
+		if err := v.passAbove(s, guard, true); err != nil {
+			return err
+		}
+		n, err := v.descend(v.top(s, site), path)
+		if err != nil {
+			return err
+		}
+		if guard.locks != nil {
+			// Only the Object can say which lock is its own.
+			own, err := n.lockKey()
+			if err != nil {
+				return err
+			}
+			if own != *key {
+				*key = own
+				return errMoved
+			}
+		}
+		if err := n.admit(); err != nil {
+			return err
+		}
+		v.scope = "" // its ref is settled, and a method may walk again
+		return fn(n)
+	})
+}
+
+func (s *site) guardOrNone() *Guard {
+	if s == nil {
+		return unguarded
+	}
+	return s.guard
+}
+
+func (s *site) identifies() bool {
+	if s == nil {
+		return false
+	}
+	_, ok := s.value.(Identifier)
+	return ok
+}
+
+// passAbove checks the slots above s that share its guard, once that is held,
+// or else all the others, each under its own.
+func (v *Visit) passAbove(s *slot, guard *Guard, held bool) error {
+	for s = s.parent; s != nil && (v.cleared == "" || !s.path.Contains(v.cleared)); s = s.parent {
+		if v.policy.Visible == nil && s.path != v.scope {
+			continue
+		}
+		site := s.site.Load()
+		own := site.guardOrNone()
+		if shared := own == guard && own.locks == nil; shared != held {
+			continue
+		}
+		if v.policy.Visible == nil && !site.identifies() { // nothing needs reading
+			if site != nil {
+				v.scopeRef = site.ref
+			}
+			continue
+		}
+		var err error
+		if n := v.newTop(s, site); held || own.locks != nil || n.value == nil {
+			err = n.briefly(n.admit)
+		} else {
+			err = v.under(own, lockKey{}, false, n.admit)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// maxDescent bounds a walk through values that are their own descendants.
+const maxDescent = 1024
+
+// descend walks from n to path. It checks every Object on the way but the last.
+func (v *Visit) descend(n *Node, path wip.Path) (*Node, error) {
+	for steps := 0; n.path != path; steps++ {
+		if steps == maxDescent {
+			return nil, wip.ResourceLimitExceeded("the path goes past the limit of %d names below a mount", maxDescent)
+		}
+		parent := n
+		err := parent.briefly(func() (err error) {
+			if err = parent.admit(); err == nil {
+				n, err = parent.child(parent.path.Toward(path))
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return n, nil
+}
+
+// failed gives the meaning of an error from the application's method for an
+// Object. Observing cannot be denied, so what is refused is absent.
+func (v *Visit) failed(err error, method string, path wip.Path) error {
+	if err == nil {
+		return nil
+	}
+	if r := v.policy.Refusal(err); r != nil && (r.Code == wip.CodeNotFound || r.Code == wip.CodePermissionDenied) {
+		return ErrAbsent
+	}
+	return fmt.Errorf("%s at %q: %w", method, path, err)
+}
