@@ -1,0 +1,117 @@
+package wiphost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/wire"
+	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// refuse returns the Host's own refusal. Its arguments are a stranger's text.
+func refuse(code wip.Code, format string, texts ...any) error {
+	for i, text := range texts {
+		texts[i] = jsonio.Show(fmt.Sprint(text))
+	}
+	return &wip.Refusal{Code: code, Message: fmt.Sprintf(format, texts...)}
+}
+
+// refusal returns the refusal that err is, or is mapped to, or nil.
+func (h *Host) refusal(err error) *wip.Refusal {
+	if _, ran := errors.AsType[*reflectdesc.ResultError](err); ran {
+		return nil
+	}
+	if r, ok := errors.AsType[*wip.Refusal](err); ok {
+		return r
+	}
+	for _, mapError := range h.config.mapErrors {
+		if r, ok := errors.AsType[*wip.Refusal](mapError(err)); ok {
+			return r
+		}
+	}
+	return nil
+}
+
+// A panicError is a recovered panic. It wraps nothing, so it is never a refusal.
+type panicError struct {
+	cause any
+	stack []byte
+}
+
+func (e *panicError) Error() string { return fmt.Sprint("panic: ", e.cause) }
+
+// malformed returns the refusal of a request that could not be read.
+func (x *exchange) malformed(err error) error {
+	if errors.Is(err, jsonio.ErrTooDeep) {
+		return wip.ResourceLimitExceeded("the request is nested deeper than the limit of %d levels", x.config.maxNesting)
+	}
+	return &wip.Refusal{Code: wip.CodeInvalidRequest, Message: strings.TrimPrefix(err.Error(), "jsontext: ")}
+}
+
+// failure decides what the caller learns of err.
+func (x *exchange) failure(err error) *wip.Failure {
+	if x.visit.MayHaveEffect() {
+		return x.conceal(wip.CodeOperationOutcomeUnknown, "the operation failed, and may have had an effect", err)
+	}
+	// Decoding finds duplicate names and deep nesting in passing. A call that did
+	// not get through it is looked at now, since those faults come first.
+	if x.Arguments != nil && !x.decoded {
+		if fault := jsonio.Inspect(x.Arguments, x.config.maxNesting-1); fault != nil {
+			err = x.malformed(fmt.Errorf("arguments: %w", fault))
+		}
+	}
+	if _, panicked := errors.AsType[*panicError](err); panicked {
+		return x.conceal(wip.CodeInternal, "the Host failed", err)
+	}
+	absent, r := errors.Is(err, tree.ErrAbsent), x.host.refusal(err)
+	switch ended := x.request.Err(); {
+	case absent && x.route == wip.RouteFetchInterface:
+		return &wip.Failure{Code: wip.CodeInterfaceNotFound,
+			Message: fmt.Sprintf("no Interface %s in the scope %s", jsonio.Show(x.Interface.Name), jsonio.Show(x.Interface.Scope))}
+	case absent:
+		return &wip.Failure{Code: wip.CodeNotFound, Message: "no Object at " + jsonio.Show(x.Path)}
+	case r != nil && r.Code.AllowedOn(x.route):
+		return &wip.Failure{Code: r.Code, Message: wire.Message(r.Message)}
+	case errors.Is(ended, context.DeadlineExceeded):
+		return &wip.Failure{Code: wip.CodeResourceLimitExceeded,
+			Message: fmt.Sprintf("the request took longer than the time limit of %v", x.request.allowance())}
+	case ended != nil:
+		return &wip.Failure{Code: wip.CodeInternal, Message: "the request was canceled"}
+	}
+	return x.conceal(wip.CodeInternal, "the Host failed", err)
+}
+
+// conceal logs an undeclared error, and gives the caller only the log's id.
+func (x *exchange) conceal(code wip.Code, message string, err error) *wip.Failure {
+	id := uuid.NewString()
+	attrs := append(x.attrs(), slog.String("id", id), slog.String("code", string(code)), slog.Any("error", err))
+	if p, ok := errors.AsType[*panicError](err); ok {
+		attrs = append(attrs, slog.String("stack", string(p.stack)))
+	}
+	x.config.log().LogAttrs(x.visit, slog.LevelError, "wip: "+message, attrs...)
+	if message += "; its log has the error under " + id; x.config.reveal {
+		message += ": " + fmt.Sprint(err)
+	}
+	return &wip.Failure{Code: code, Message: wire.Message(message)}
+}
+
+// attrs says in a log which request this is.
+func (x *exchange) attrs() []slog.Attr {
+	attrs := []slog.Attr{slog.String("route", string(x.route)), slog.String("path", wire.Message(string(x.Path)))}
+	if op := x.running.Load(); op != nil {
+		attrs = append(attrs, slog.String("method", op.String()))
+	}
+	return attrs
+}
+
+func (h *Host) warn(ctx context.Context, message string, path wip.Path, err error) {
+	h.config.log().WarnContext(ctx, "wip: "+message, "path", wire.Message(string(path)), "error", err)
+}

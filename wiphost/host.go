@@ -1,0 +1,84 @@
+package wiphost
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/tree"
+)
+
+// A Host offers one Worldspace. Its methods are safe for concurrent use, also
+// while it serves and from within an operation.
+type Host struct {
+	config   config
+	registry *registry.Registry
+	tree     *tree.Tree
+	policies atomic.Pointer[policies]
+	setup    setup
+
+	exchanges sync.Pool
+}
+
+// New returns a Host with an empty Worldspace.
+func New(options ...Option) *Host {
+	h := &Host{config: defaults}
+	for _, option := range options {
+		option(&h.config)
+	}
+	var err error
+	h.registry, err = registry.New(h.config.declared, h.admit)
+	h.tree = tree.New(h.registry, h.config.secret)
+	h.policies.Store(h.newPolicies(nil))
+	h.record(step{call: "New", err: errors.Join(err, h.config.check())})
+	return h
+}
+
+// Register reflects prototype into the Interface of that scope and name.
+// Prototype is a nil pointer to a Go interface, or a concrete value for its
+// exported methods. Scope is the path of a mount or of a plain parent, a
+// pattern such as "/repos/*", or [registry.Self].
+//
+// Mistakes are reported by the handle's Err, and by Attach if it is yet to come.
+func (h *Host) Register(scope, name string, prototype any, options ...registry.Option) *registry.Interface {
+	i := h.registry.Register(scope, name, prototype, options...)
+	h.record(step{call: "Register", args: []string{scope, name}, err: i.Err(), interfaces: []*registry.Interface{i}})
+	return i
+}
+
+// Mount puts value at path, and creates the plain parents above it. The
+// options are the Interfaces that value publishes, in order, and optionally a
+// [tree.Guard], [tree.For] rules for its children, and a [tree.Description].
+//
+// Mistakes are reported by the handle's Err, and by Attach if it is yet to come.
+func (h *Host) Mount(path string, value any, options ...tree.Option) *tree.Mount {
+	m := h.tree.Mount(path, value, options...)
+	h.record(step{call: "Mount", args: []string{path}, err: m.Err()})
+	return m
+}
+
+// Expose is Register and Mount in one, for a pointer to a struct. Exported
+// methods become operations. Exported fields that hold structs with methods
+// become children, alone or in a map or slice, and a read-only operation "get"
+// returns the other exported fields. Options apply to the struct itself, or
+// inside [registry.For] to a child's type.
+func (h *Host) Expose(path string, value any, options ...registry.Option) *tree.Mount {
+	m := h.tree.Expose(path, value, options...)
+	h.record(step{call: "Expose", args: []string{path}, err: m.Err(), interfaces: m.Exposed()})
+	return m
+}
+
+// Update runs fn under the Host's own lock, held for writing, so that other
+// code can change values that are mounted without a [tree.Guard]. Given the
+// context of a method that holds the lock, it does not lock again; a goroutine
+// that runs beside that method must therefore use another context.
+func (h *Host) Update(ctx context.Context, fn func(ctx context.Context) error) error {
+	return h.tree.Locked(ctx, true, fn)
+}
+
+// View is [Host.Update] for code that only reads.
+func (h *Host) View(ctx context.Context, fn func(ctx context.Context) error) error {
+	return h.tree.Locked(ctx, false, fn)
+}

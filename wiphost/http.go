@@ -1,0 +1,181 @@
+package wiphost
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/wire"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// Attach adds the three routes to group, whose prefix becomes the endpoint, and
+// touches nothing else. If the set-up has mistakes it adds nothing, and returns
+// them all.
+func (h *Host) Attach(group *echo.Group) error {
+	if err := h.ready(nil); err != nil {
+		return err
+	}
+	for _, route := range wire.Routes {
+		handler := func(c echo.Context) error {
+			h.serve(c.Response(), c.Request(), route, c)
+			return nil
+		}
+		// Echo would answer 404 to other methods in a group that has middleware.
+		group.Any(wire.Suffix(route), handler)
+		group.RouteNotFound(wire.Suffix(route), handler)
+	}
+	return nil
+}
+
+// Handler returns the Host as an http.Handler, or all the set-up's mistakes. It
+// knows the routes by the end of their paths, so it works under any prefix,
+// stripped or not.
+func (h *Host) Handler() (http.Handler, error) {
+	var mistake error
+	if h.config.echoCaller != nil {
+		mistake = errors.New("Handler has no echo.Context to give wiphost.Caller; use wiphost.RequestCaller, or Attach") //nolint:staticcheck // it starts with a name
+	}
+	if err := h.ready(mistake); err != nil {
+		return nil, err
+	}
+	var suffixes [len(wire.Routes)]string
+	for i, route := range wire.Routes {
+		suffixes[i] = wire.Suffix(route)
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for i, suffix := range suffixes {
+			if strings.HasSuffix(r.URL.Path, suffix) || r.URL.Path == suffix[1:] {
+				h.serve(w, r, wire.Routes[i], nil)
+				return
+			}
+		}
+		turnAway(w, http.StatusNotFound, "no such WIP route")
+	}), nil
+}
+
+// serve answers a request to one of the routes. C is nil outside Echo.
+func (h *Host) serve(w http.ResponseWriter, r *http.Request, route wip.Route, c echo.Context) {
+	if wire.Rebound(r) && !slices.Contains(h.config.hosts, wire.Hostname(r.Host)) {
+		turnAway(w, http.StatusForbidden, "this Host is local, and does not answer web pages under that name; see wiphost.AllowHosts")
+		return
+	}
+	if status, reason := wire.Screen(r); status != 0 {
+		turnAway(w, status, reason)
+		return
+	}
+	x := h.begin(r.Context(), route)
+	defer x.end()
+	x.request.header = r.Header
+	if route == wip.RouteCallOperation {
+		x.out = wire.OpenResult(x.out)
+	}
+	x.respond(w, x.run(func() error {
+		if identify := h.config.requestCaller; identify != nil {
+			x.caller = identify(r)
+		} else if identify := h.config.echoCaller; identify != nil {
+			x.caller = identify(c)
+		}
+		if err := x.readBody(w, r); err != nil {
+			return err
+		}
+		return x.parse()
+	}))
+}
+
+// turnAway answers without a WIP envelope.
+func turnAway(w http.ResponseWriter, status int, reason string) {
+	if status == http.StatusMethodNotAllowed {
+		w.Header().Set("Allow", http.MethodPost)
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	http.Error(w, reason, status)
+}
+
+// A body is the buffer that a request is read into.
+type body struct {
+	bytes.Buffer
+	limited io.LimitedReader
+}
+
+func (x *exchange) tooLarge() error {
+	return wip.ResourceLimitExceeded("the request is larger than the limit of %d bytes", x.config.maxBody)
+}
+
+func (x *exchange) readBody(w http.ResponseWriter, r *http.Request) error {
+	limit := int64(x.config.maxBody)
+	if r.ContentLength > limit {
+		w.Header().Set("Connection", "close") // or the server would read on before it answers
+		return x.tooLarge()
+	}
+	if r.Body == nil {
+		return nil
+	}
+	stop := x.watchBody(r.Context(), w)
+	x.in.limited = io.LimitedReader{R: r.Body, N: limit + 1}
+	n, err := x.in.ReadFrom(&x.in.limited)
+	x.in.limited.R = nil
+	if undisturbed := x.bodyRead(stop); !undisturbed || err != nil || n > limit {
+		w.Header().Set("Connection", "close")
+	}
+	switch {
+	case n > limit:
+		return x.tooLarge()
+	case err == nil:
+		return nil
+	case x.request.Err() != nil:
+		return x.request.Err()
+	}
+	if _, outer := errors.AsType[*http.MaxBytesError](err); outer || errors.Is(err, echo.ErrStatusRequestEntityTooLarge) {
+		return wip.ResourceLimitExceeded("the request is larger than the service's limit on bodies")
+	}
+	return &wip.Refusal{Code: wip.CodeInvalidRequest, Message: "the body could not be read to its end"}
+}
+
+func (x *exchange) parse() error {
+	err := x.Parse(x.route, x.in.Bytes(), x.config.maxNesting)
+	if err == nil {
+		err = x.Check(x.route)
+	}
+	if err == nil {
+		return nil
+	}
+	// The envelope stops at its first fault, which may be a symptom of the nesting.
+	if fault := jsonio.Inspect(x.in.Bytes(), x.config.maxNesting); errors.Is(fault, jsonio.ErrTooDeep) {
+		err = fault
+	}
+	x.Arguments = nil
+	return x.malformed(err)
+}
+
+func (x *exchange) respond(w http.ResponseWriter, failure *wip.Failure) {
+	status := http.StatusOK
+	switch {
+	case failure != nil:
+		status, x.out = wire.Status(failure.Code), wire.AppendFailure(x.out[:0], failure)
+	case x.route == wip.RouteObserve:
+		x.out = wire.AppendObservation(x.out, &x.observation)
+	case x.route == wip.RouteFetchInterface:
+		iface := x.fetched()
+		x.out = wire.AppendInterface(x.out, &iface, x.view.JSON)
+	default:
+		x.out = wire.CloseResult(x.out, x.token.Text())
+	}
+	header, values := w.Header(), &x.request.values
+	*values = [...]string{wire.ContentType, "no-store"}
+	header["Content-Type"], header["Cache-Control"] = values[0:1:1], values[1:2:2]
+	// Below this size net/http counts the body itself.
+	if len(x.out) > 2048 {
+		header["Content-Length"] = []string{strconv.Itoa(len(x.out))}
+	}
+	x.setPhase(writing)
+	w.WriteHeader(status)
+	_, _ = w.Write(x.out) // a client that has gone cannot be told
+}

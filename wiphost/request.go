@@ -1,0 +1,91 @@
+package wiphost
+
+import (
+	"context"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/wipgo/wipgo/tree"
+)
+
+// A request is the context of one interaction, with the Host's time limit.
+// Application code may keep it, so it is never reused.
+//
+// Most requests end before anything waits on them, so the standard library's
+// context, with its timer and channel, is made only when Done is called.
+type request struct {
+	parent   context.Context
+	deadline time.Time
+	timeout  time.Duration
+	header   http.Header
+	expired  atomic.Bool // its time is up, or it has been answered
+	real     atomic.Pointer[realContext]
+
+	visit  tree.Visit
+	values [2]string // of the response's headers
+}
+
+type realContext struct {
+	context.Context
+	cancel context.CancelFunc
+}
+
+func (r *request) realize() context.Context {
+	if r.real.Load() == nil {
+		ctx, cancel := context.WithDeadline(r.parent, r.deadline)
+		if !r.real.CompareAndSwap(nil, &realContext{ctx, cancel}) || r.expired.Load() && time.Now().Before(r.deadline) {
+			cancel()
+		}
+	}
+	return r.real.Load().Context
+}
+
+// end cancels the context, as net/http does when a handler returns.
+func (r *request) end() {
+	r.expired.Store(true)
+	if made := r.real.Load(); made != nil {
+		made.cancel()
+	}
+}
+
+// allowance returns how long the request was given, by the Host or by the service around it.
+func (r *request) allowance() time.Duration {
+	deadline, _ := r.Deadline()
+	return (r.timeout - r.deadline.Sub(deadline)).Round(time.Millisecond)
+}
+
+func (r *request) Deadline() (time.Time, bool) {
+	if sooner, ok := r.parent.Deadline(); ok && sooner.Before(r.deadline) {
+		return sooner, true
+	}
+	return r.deadline, true
+}
+
+func (r *request) Done() <-chan struct{} { return r.realize().Done() }
+
+func (r *request) Err() error {
+	if r.real.Load() == nil && !r.expired.Load() && r.parent.Err() == nil {
+		return nil
+	}
+	return r.realize().Err()
+}
+
+type headerKey struct{}
+
+func (r *request) Value(key any) any {
+	if key == (headerKey{}) && r.header != nil {
+		return r.header
+	}
+	if made := r.real.Load(); made != nil {
+		return made.Value(key)
+	}
+	return r.parent.Value(key)
+}
+
+// Header returns the header of the HTTP request that ctx comes from, or nil.
+// It must not be changed.
+func Header(ctx context.Context) http.Header {
+	header, _ := ctx.Value(headerKey{}).(http.Header)
+	return header
+}

@@ -1,0 +1,157 @@
+package wiphost
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// setup remembers what was done to a Host until it serves, so that all the
+// mistakes can be reported together.
+type setup struct {
+	serving atomic.Bool
+	mu      sync.Mutex
+	steps   []step
+}
+
+// A step is one call of New, Register, Mount, Expose or Use.
+type step struct {
+	call       string
+	args       []string
+	pc         uintptr
+	err        error
+	interfaces []*registry.Interface // that it registered
+}
+
+// String returns the call and where it was made.
+func (s *step) String() string {
+	args := make([]string, len(s.args))
+	for i, arg := range s.args {
+		args[i] = strconv.Quote(arg)
+	}
+	frame, _ := runtime.CallersFrames([]uintptr{s.pc}).Next()
+	return fmt.Sprintf("%s:%d: %s(%s)", filepath.Base(frame.File), frame.Line, s.call, strings.Join(args, ", "))
+}
+
+// record must be called directly by the exported method. Once the Host serves,
+// a mistake is the handle's to report, and is logged in case nobody asks.
+func (h *Host) record(s step) {
+	var pc [1]uintptr
+	runtime.Callers(3, pc[:])
+	s.pc = pc[0]
+	h.setup.mu.Lock()
+	serving := h.setup.serving.Load()
+	if !serving {
+		h.setup.steps = append(h.setup.steps, s)
+	}
+	h.setup.mu.Unlock()
+	if serving && s.err != nil {
+		h.config.log().Error("wip: a change to the Host was refused", "call", s.String(), "error", s.err)
+	}
+}
+
+// admit checks a Definition against the policies. Before the Host serves, more
+// may come, so that waits for ready.
+func (h *Host) admit(def *registry.Definition) error {
+	if !h.setup.serving.Load() {
+		return nil
+	}
+	return h.policies.Load().prepare(def).err
+}
+
+// ready returns every set-up mistake, and extra among them. With none, the Host serves.
+func (h *Host) ready(extra error) error {
+	h.setup.mu.Lock()
+	steps := slices.Clone(h.setup.steps)
+	h.setup.mu.Unlock()
+	var mistakes []error
+	for i := range steps {
+		s := &steps[i]
+		errs := leaves(s.err)
+		for _, iface := range s.interfaces {
+			errs = append(errs, leaves(h.checkInterface(iface, steps))...)
+		}
+		said := map[string]bool{}
+		for _, err := range errs {
+			// The Interface's own step gives the cause.
+			if u, ok := errors.AsType[*tree.UnregisteredError](err); ok && registeredIn(steps, u.Interface) || said[err.Error()] {
+				continue
+			}
+			said[err.Error()] = true
+			mistakes = append(mistakes, fmt.Errorf("%s: %w", s, err))
+		}
+	}
+	if mistakes = append(mistakes, leaves(extra)...); len(mistakes) > 0 {
+		return setupError(mistakes)
+	}
+	h.setup.mu.Lock()
+	defer h.setup.mu.Unlock()
+	h.setup.steps = nil
+	h.setup.serving.Store(true)
+	return nil
+}
+
+func registeredIn(steps []step, i *registry.Interface) bool {
+	return slices.ContainsFunc(steps, func(s step) bool { return slices.Contains(s.interfaces, i) })
+}
+
+func (h *Host) checkInterface(i *registry.Interface, steps []step) error {
+	def := i.Definition()
+	if def == nil {
+		if def = i.Draft(); def == nil {
+			return nil
+		}
+		return h.policies.Load().prepare(def).err
+	}
+	err, scope := h.policies.Load().prepare(def).err, wip.Path(i.Scope())
+	// A mount that failed would have made the scope.
+	if i.Literal() && !h.tree.IsScope(scope) && !slices.ContainsFunc(steps, func(s step) bool {
+		return s.call == "Mount" && s.err != nil && scope.Contains(wip.Path(s.args[0]))
+	}) {
+		return errors.Join(err, fmt.Errorf(`its scope is neither a mount nor a plain parent; mount a value at or below %s, or use a pattern such as %q`,
+			scope, scope.Parent().Child("*")))
+	}
+	return err
+}
+
+// leaves takes joined errors apart.
+func leaves(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	switch {
+	case err == nil:
+		return nil
+	case !ok:
+		return []error{err}
+	}
+	var all []error
+	for _, inner := range joined.Unwrap() {
+		all = append(all, leaves(inner)...)
+	}
+	return all
+}
+
+// A setupError is all the mistakes in a Host's set-up, one to a line.
+type setupError []error
+
+func (e setupError) Unwrap() []error { return e }
+
+func (e setupError) Error() string {
+	if len(e) == 1 {
+		return "wiphost: " + e[0].Error()
+	}
+	text := fmt.Appendf(nil, "wiphost: %d set-up mistakes:", len(e))
+	for _, err := range e {
+		text = fmt.Appendf(text, "\n  %v", err)
+	}
+	return string(text)
+}
