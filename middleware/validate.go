@@ -1,0 +1,73 @@
+package middleware
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/go-playground/validator/v10"
+
+	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/wiphost"
+)
+
+// Validate applies the validate tags of go-playground/validator to arguments,
+// nested ones included. It reports up to ten broken rules under their wire
+// names. Each rule is tried at set-up.
+func Validate() wiphost.Middleware {
+	return validateBy(reflectdesc.Judge{Field: fieldJudge(validator.New())})
+}
+
+// ValidateWith is [Validate] on the application's own validator, with its custom
+// rules, aliases and struct-level rules. It leaves v as it is.
+func ValidateWith(v *validator.Validate) wiphost.Middleware {
+	if v == nil {
+		return wiphost.Middleware{Err: errors.New("middleware.ValidateWith got no validator; pass one, or use middleware.Validate")}
+	}
+	return validateBy(reflectdesc.Judge{Field: fieldJudge(v), Struct: structJudge(v)})
+}
+
+func validateBy(judge reflectdesc.Judge) wiphost.Middleware {
+	return wiphost.Middleware{Operation: func(op wiphost.Operation) (rules wiphost.Rules, err error) {
+		if op.Method != nil {
+			rules.Validate, err = op.Method.Validation(judge)
+		}
+		return rules, err
+	}}
+}
+
+func fieldJudge(v *validator.Validate) func(ctx context.Context, value, parent any, rules string) string {
+	return func(ctx context.Context, value, parent any, rules string) string {
+		if err := v.VarWithValueCtx(ctx, value, parent, rules); err != nil {
+			return ruleOf(brokenRules(err)[0])
+		}
+		return ""
+	}
+}
+
+func structJudge(v *validator.Validate) func(ctx context.Context, value any, skip map[string]bool) []reflectdesc.Breach {
+	return func(ctx context.Context, value any, skip map[string]bool) (breaches []reflectdesc.Breach) {
+		err := v.StructFilteredCtx(ctx, value, func(path []byte) bool {
+			return skip[string(path[bytes.LastIndexByte(path, '.')+1:])]
+		})
+		for _, broken := range brokenRules(err) {
+			breaches = append(breaches, reflectdesc.Breach{Field: broken.StructField(), Rule: ruleOf(broken)})
+		}
+		return breaches
+	}
+}
+
+func brokenRules(err error) validator.ValidationErrors {
+	broken, _ := errors.AsType[validator.ValidationErrors](err)
+	return broken
+}
+
+// ruleOf returns the rule as a tag has it. Alternatives come with their parameters.
+func ruleOf(broken validator.FieldError) string {
+	rule := broken.ActualTag()
+	if broken.Param() == "" || strings.ContainsAny(rule, "|=") {
+		return rule
+	}
+	return rule + "=" + broken.Param()
+}
