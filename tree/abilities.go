@@ -66,7 +66,8 @@ type Publisher interface {
 type Remote interface {
 	// WIPRemote returns that Host as it looks when its root lies at mount: all
 	// paths, scopes and entries that it takes and gives are this Worldspace's.
-	WIPRemote(mount wip.Path) wip.Host
+	// Its error is a set-up mistake.
+	WIPRemote(mount wip.Path) (wip.Host, error)
 }
 
 var abilities = []reflect.Type{

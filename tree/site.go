@@ -73,7 +73,8 @@ func (t *Tree) newSite(path wip.Path, value any, options []Option) (*site, error
 	case isRemote && (len(s.interfaces()) > 0 || s.guard != t.guard):
 		errs = append(errs, errors.New("another Host brings its own Interfaces and guards; mount it without any"))
 	case isRemote:
-		s.remote, s.value, s.guard = remote.WIPRemote(path), nil, unguarded
+		host, err := remote.WIPRemote(path)
+		s.remote, s.value, s.guard, errs = host, nil, unguarded, append(errs, err)
 	default:
 		errs = append(errs, s.check()...)
 		if s.life = (&life{id: randomIdentity()}); hasAddress(value) {
