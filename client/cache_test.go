@@ -39,8 +39,9 @@ func TestCacheTable(t *testing.T) {
 	noAnswer := func(result wip.Result, err error) func(*testing.T, *world, *client.Client) {
 		return func(t *testing.T, w *world, c *client.Client) {
 			w.run = func(wip.Call) (wip.Result, error) { return result, err }
+			w.asked()
 			require.ErrorIs(t, complete(t, observe(t, c, "/todos/a", 0)), client.ErrOutcomeUnknown)
-			assert.Len(t, w.ran, 1)
+			assert.Equal(t, []string{"observe /todos/a", "call complete"}, w.asked())
 		}
 	}
 	everyPathOfA := []string{"observe /todos/a", "observe /todos/b/a"}

@@ -152,13 +152,13 @@ func exchange[T any](ctx context.Context, h *httpHost, route wip.Route, q *wire.
 	if err := admit(ctx, route, q); err != nil {
 		return none, err
 	}
-	response, body, err := h.post(ctx, route, q.Append(make([]byte, 0, len(q.Arguments)+320), route))
+	response, err := h.post(ctx, route, q.Append(make([]byte, 0, len(q.Arguments)+320), route))
 	if err != nil {
 		return none, err
 	}
-	types := response.Header["Content-Type"]
+	types, body := response.header["Content-Type"], response.body
 	isJSON := len(types) == 1 && wire.IsJSON(types[0])
-	status, breach := response.StatusCode, error(nil)
+	status, breach := response.status, error(nil)
 	if isJSON {
 		var answer T
 		answer, breach = parse(body)
@@ -181,19 +181,26 @@ func exchange[T any](ctx context.Context, h *httpHost, route wip.Route, q *wire.
 	if status/100 == 2 {
 		return none, &InvalidResponseError{route, breach}
 	}
-	return none, &TransportError{Route: route, Sent: true, Status: status, Err: describeStatus(response, body)}
+	return none, &TransportError{Route: route, Sent: true, Status: status, Err: response.describe()}
 }
 
 func known(code wip.Code) bool {
 	return code.AllowedOn(wip.RouteCallOperation) || code.AllowedOn(wip.RouteFetchInterface)
 }
 
-func describeStatus(response *http.Response, body []byte) error {
-	text := fmt.Sprintf("HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	switch body = bytes.TrimSpace(body); {
-	case response.StatusCode/100 == 3:
-		text += ", to " + jsonio.Show(response.Header.Get("Location")) + "; redirects are not followed"
-	case response.StatusCode == http.StatusNotFound:
+// A reply is a response that has been read.
+type reply struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (r reply) describe() error {
+	text := fmt.Sprintf("HTTP %d %s", r.status, http.StatusText(r.status))
+	switch body := bytes.TrimSpace(r.body); {
+	case r.status/100 == 3:
+		text += ", to " + jsonio.Show(r.header.Get("Location")) + "; redirects are not followed"
+	case r.status == http.StatusNotFound:
 		text += "; is the endpoint right?"
 	case len(body) > 0:
 		text += ": " + jsonio.Show(body)
@@ -201,7 +208,7 @@ func describeStatus(response *http.Response, body []byte) error {
 	return errors.New(text)
 }
 
-func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (*http.Response, []byte, error) {
+func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (reply, error) {
 	// A Transport of the user's may report neither, so only a connection that
 	// was asked for and never came proves that nothing was sent.
 	var connection struct{ asked, got atomic.Bool }
@@ -210,17 +217,17 @@ func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (*htt
 		GotConn: func(httptrace.GotConnInfo) { connection.got.Store(true) },
 	}), route, body)
 	if err != nil {
-		return nil, nil, &TransportError{Route: route, Err: err}
+		return reply{}, &TransportError{Route: route, Err: err}
 	}
 	response, err := h.client.Do(request)
 	if err != nil {
-		return nil, nil, &TransportError{Route: route, Sent: connection.got.Load() || !connection.asked.Load(), Err: err}
+		return reply{}, &TransportError{Route: route, Sent: connection.got.Load() || !connection.asked.Load(), Err: err}
 	}
 	defer func() { _ = response.Body.Close() }()
 	if body, err = h.read(response); err != nil {
-		return nil, nil, &TransportError{Route: route, Sent: true, Status: response.StatusCode, Err: err}
+		return reply{}, &TransportError{Route: route, Sent: true, Status: response.StatusCode, Err: err}
 	}
-	return response, body, nil
+	return reply{response.StatusCode, response.Header, body}, nil
 }
 
 func (h *httpHost) request(ctx context.Context, route wip.Route, body []byte) (*http.Request, error) {
