@@ -69,5 +69,5 @@ func ruleOf(broken validator.FieldError) string {
 	if broken.Param() == "" || strings.ContainsAny(rule, "|=") {
 		return rule
 	}
-	return rule + "=" + broken.Param()
+	return rule + "=" + strings.ReplaceAll(broken.Param(), "|", "0x7C")
 }

@@ -25,6 +25,11 @@ type Notes struct {
 	Conversion *Conversion
 }
 
+func (n *Notes) isEnum() bool { return len(n.Values)+len(n.Constants) > 0 }
+
+// reshapes reports whether the type is published as something else than its kind says.
+func (n *Notes) reshapes() bool { return n.isEnum() || n.Conversion != nil }
+
 // FieldNotes is what is known of a struct's field.
 type FieldNotes struct {
 	Doc  string

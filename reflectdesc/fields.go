@@ -18,6 +18,8 @@ type member struct {
 	tagged  bool         // the name comes from a tag
 	depth   int
 	options []string // of its json tag
+
+	embedders []reflect.Type // from the outermost struct down to owner
 }
 
 // A place leads from a struct to one of its members.
@@ -53,6 +55,15 @@ func (pl *place) reach(p mem.Ptr) mem.Ptr {
 	return p.Add(pl.offset)
 }
 
+// into returns the place of the struct that f embeds, where pl is that of f's owner.
+func (pl *place) into(f reflect.StructField) place {
+	offset := pl.offset + f.Offset
+	if f.Type.Kind() == reflect.Pointer {
+		return place{hops: append(slices.Clip(pl.hops), hop{offset, mem.TypeOf(f.Type.Elem())})}
+	}
+	return place{pl.hops, offset}
+}
+
 // role returns the first word of the member's wip tag.
 func (m *member) role() string {
 	role, _, _ := strings.Cut(m.Tag.Get("wip"), ",")
@@ -64,8 +75,15 @@ func (m *member) isChild() bool { return m.role() == "child" || m.role() == "chi
 
 // isData reports whether the member belongs in its struct's record.
 func (c *Catalog) isData(m *member) bool {
-	return m.IsExported() && m.Tag.Get("json") != "-" && !m.isChild() && m.role() != "-" &&
-		!isLock(m.Type) && !c.of(m.owner).Fields[m.Name].Omit
+	// To encoding/json, a tag exports an embedded struct.
+	exported := m.IsExported() || m.Anonymous && m.tagged && Pointee(m.Type).Kind() == reflect.Struct
+	return exported && m.Tag.Get("json") != "-" && !m.isChild() && m.role() != "-" &&
+		(!isLock(m.Type) || holdsData(m.Type) && !m.Anonymous) && !c.of(m.owner).Fields[m.Name].Omit
+}
+
+// holdsData reports whether t, a lock, has a value that a caller would miss.
+func holdsData(t reflect.Type) bool {
+	return Pointee(t).PkgPath() == "sync/atomic" || Pointee(t).Name() == "Map"
 }
 
 // isLock reports whether t is, or points to, a type of sync or sync/atomic.
@@ -85,7 +103,7 @@ func (c *Catalog) members(t reflect.Type) []member {
 			tag := strings.Split(f.Tag.Get("json"), ",")
 			m := member{
 				StructField: f, place: place{at.hops, at.offset + f.Offset},
-				owner: owner, name: tag[0], tagged: tag[0] != "", depth: len(outer), options: tag[1:],
+				owner: owner, name: tag[0], tagged: tag[0] != "", depth: len(outer), options: tag[1:], embedders: outer,
 			}
 			if !m.tagged || f.Tag.Get("json") == "-" {
 				m.name = SnakeCase(f.Name)
@@ -93,13 +111,10 @@ func (c *Catalog) members(t reflect.Type) []member {
 			inner := Pointee(f.Type)
 			switch {
 			case !f.Anonymous || m.tagged || m.role() != "" || inner.Kind() != reflect.Struct ||
-				isLock(inner) || isText(inner) || c.of(owner).Fields[f.Name].Omit:
+				isLock(inner) || isText(inner) || c.of(inner).Conversion != nil || c.of(owner).Fields[f.Name].Omit:
 				all = append(all, m)
-			case slices.Contains(outer, inner):
-			case inner == f.Type:
-				walk(inner, m.place, outer)
-			default:
-				walk(inner, place{hops: append(slices.Clip(m.hops), hop{m.offset, mem.TypeOf(inner)})}, outer)
+			case !slices.Contains(outer, inner):
+				walk(inner, at.into(f), outer)
 			}
 		}
 	}

@@ -98,7 +98,7 @@ func Names(unnamed []reflect.Type) map[reflect.Type]string {
 
 // outline tells apart types that have the same name, such as local ones.
 func outline(t reflect.Type) string {
-	parts := []string{t.PkgPath(), t.Kind().String()}
+	parts := []string{t.PkgPath(), t.Name(), t.Kind().String()}
 	if t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
 			parts = append(parts, f.Name, f.Type.String(), string(f.Tag))

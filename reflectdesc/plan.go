@@ -153,7 +153,7 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 		return c.converted(t, notes.Conversion, where)
 	case t.Kind() == reflect.Pointer:
 		return pointerPlan(c.plan(t.Elem(), where))
-	case len(notes.Values)+len(notes.Constants) > 0:
+	case notes.isEnum():
 		return c.enum(t, notes, where)
 	case t.Kind() == reflect.Interface && len(notes.Cases) > 0:
 		return c.union(t, notes, where)
@@ -169,8 +169,11 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 		return c.text(t, where)
 	case isJSON(t):
 		return jsonPlan(t)
+	case isLock(t):
+		return c.mistake(t, where, "the Host cannot read a %s; leave it out with `json:\"-\"`, or register a conversion for *%[1]s", t)
 	}
-	if p := scalarPlan(t); p != nil {
+	// A slice of small enums is no bytes.
+	if p := scalarPlan(t); p != nil && (t.Kind() != reflect.Slice || !c.catalog.of(t.Elem()).reshapes()) {
 		return p
 	}
 	switch t.Kind() {
@@ -179,11 +182,14 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 	case reflect.Map:
 		return c.mapping(t, where)
 	case reflect.Struct:
+		if c.dir == inward && !c.loose {
+			c.embeddedRules(t, where)
+		}
 		return c.record(t, where)
 	case reflect.Interface:
 		return c.mistake(t, where, "the interface %s has no listed implementations; list them with registry.Union, or use any", shortName(t))
 	}
-	return c.mistake(t, where, "a %s cannot be published; leave it out with `json:\"-\"` or registry.Omit, or register a conversion for it", t.Kind())
+	return c.mistake(t, where, "a %s cannot be published; leave its field out with `json:\"-\"` or its method with registry.Omit, or register a conversion for it", t.Kind())
 }
 
 // has reports whether t or its pointer implements I.
@@ -197,5 +203,5 @@ func isText(t reflect.Type) bool {
 
 // isRecord reports whether the struct's own fields are what gets published.
 func (c *Catalog) isRecord(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && c.of(t).Conversion == nil && !isNull(t) && !isText(t) && !isJSON(t)
+	return t.Kind() == reflect.Struct && !c.of(t).reshapes() && !isLock(t) && !isNull(t) && !isText(t) && !isJSON(t)
 }

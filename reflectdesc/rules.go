@@ -36,6 +36,12 @@ func (r rules) has(rule string) bool { return slices.Contains(r.own, rule) }
 
 func (r rules) skipsEmpty() bool { return r.has("omitempty") || r.has("omitzero") }
 
+// allowsAbsence reports whether the rules expect that a value may be left out,
+// always or as other fields have it.
+func (r rules) allowsAbsence() bool {
+	return r.skipsEmpty() || slices.ContainsFunc(r.own, func(rule string) bool { return rule != "required" && aboutPresence(rule) })
+}
+
 // steers reports whether a rule directs the validator and tests nothing.
 func steers(rule string) bool {
 	return slices.Contains([]string{"-", "omitempty", "omitzero", "omitnil", "structonly", "nostructlevel"}, rule)
@@ -87,9 +93,16 @@ var (
 		"ltfield": "must be less than", "ltefield": "must be at most",
 		"required_with": "is required with", "required_without": "is required without",
 		"required_with_all": "is required with all of", "required_without_all": "is required with none of",
-		"required_if": "is required if it holds that", "required_unless": "is required unless it holds that",
 		"excluded_with": "must be left out with", "excluded_without": "must be left out without",
-		"excluded_if": "must be left out if it holds that", "excluded_unless": "must be left out unless it holds that",
+		"excluded_with_all": "must be left out with all of", "excluded_without_all": "must be left out with none of",
+		"eqcsfield": "must equal", "necsfield": "must differ from",
+		"gtcsfield": "must be more than", "gtecsfield": "must be at least",
+		"ltcsfield": "must be less than", "ltecsfield": "must be at most",
+		"fieldcontains": "must contain the text of", "fieldexcludes": "must not contain the text of",
+	}
+	conditions = map[string]string{
+		"required_if": "is required if", "required_unless": "is required unless", "skip_unless": "is required if",
+		"excluded_if": "must be left out if", "excluded_unless": "must be left out unless",
 	}
 	phrases = map[string]string{
 		"eq": "must equal", "ne": "must differ from", "oneof": "must be one of",
@@ -121,18 +134,29 @@ func ruleWords(rule string, p *plan, siblings []field) string {
 		return "must not be empty"
 	case comparisons[name] != "":
 		return comparisonWords(name, param, t)
-	case fieldComparisons[name] != "":
-		words := strings.Fields(param)
-		for i, w := range words {
-			words[i] = wireName(w, siblings)
-		}
-		return fieldComparisons[name] + " " + strings.Join(words, " ")
+	case fieldComparisons[name] != "" || conditions[name] != "":
+		return dependencyWords(name, param, siblings)
 	case name == "oneof" && !strings.Contains(param, "'"):
 		return phrases[name] + " " + strings.Join(strings.Fields(param), ", ")
 	case phrases[name] != "":
 		return strings.TrimSpace(phrases[name] + " " + param)
 	}
-	return "must satisfy " + rule
+	return "must satisfy " + escapes.Replace(rule)
+}
+
+// dependencyWords words a rule that names other fields.
+func dependencyWords(name, param string, siblings []field) string {
+	others, values := comparedFields(name, param)
+	for i := range others {
+		if others[i] = wireName(others[i], siblings); values != nil {
+			others[i] += " is " + values[i]
+		}
+	}
+	joint := " and "
+	if slices.Contains([]string{"required_with", "required_without", "required_unless", "excluded_with", "excluded_without", "excluded_unless"}, name) {
+		joint = " or "
+	}
+	return fieldComparisons[name] + conditions[name] + " " + strings.Join(others, joint)
 }
 
 func comparisonWords(name, bound string, t reflect.Type) string {
@@ -152,12 +176,18 @@ func comparisonWords(name, bound string, t reflect.Type) string {
 	return "must have " + comparisons[name] + " " + counted(bound, unit)
 }
 
-// wireName returns the wire name of the field with that Go name, if there is one.
+// wireName returns a path of Go names, such as Period.Start, as the wire has
+// it. It leaves alone what it does not find.
 func wireName(goName string, fields []field) string {
+	end := strings.IndexAny(goName+".", ".[")
 	for _, f := range fields {
-		if f.source.Name == goName {
-			return f.source.name
+		if f.source.Name != goName[:end] {
+			continue
 		}
+		if inner, ok := strings.CutPrefix(goName[end:], "."); ok {
+			return f.source.name + "." + wireName(inner, f.plan.held().fields)
+		}
+		return f.source.name + goName[end:]
 	}
 	return goName
 }

@@ -52,6 +52,9 @@ func (c *compiler) parameters(m *Method, names []string) {
 		args := *c.plan(Pointee(in[0]), where)
 		args.declared = false
 		m.args = &args
+	case len(in) == 1 && len(names) == 0 && Pointee(in[0]).Kind() == reflect.Struct:
+		m.args = c.mistake(noArguments, m.where, "its %s travels as one value, not as fields, and so needs a name; give one with registry.Params(%q, %s) or wip gen",
+			shortName(in[0]), m.goName, placeholders(1))
 	case len(in) > 0 && len(names) != len(in):
 		m.args = c.mistake(noArguments, m.where, "it has %s and names for %d; take one struct, whose fields are the parameters, or name them with registry.Params(%q, %s) or wip gen",
 			count(len(in), "parameter"), len(names), m.goName, placeholders(len(in)))

@@ -19,6 +19,11 @@ func (v *validation) inside(p *plan, r rules, at site) check {
 		return v.union(p, at)
 	case p.key != nil:
 		return v.mapping(p, r, at)
+	case p.standIn != nil:
+		v.standIn(p, at)
+		return nil
+	case p.kind == wip.KindJSON || p.kind == wip.KindString:
+		return v.unmarshaled(p, at)
 	case p.elem == nil:
 		return nil
 	}

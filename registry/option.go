@@ -42,12 +42,17 @@ func (s *settings) notes(option string) *reflectdesc.Notes {
 func Options(options ...Option) Option {
 	return func(s *settings) {
 		for _, option := range options {
+			if option == nil {
+				s.mistake("an option is nil; leave it out, or pass registry.Options() for none")
+				continue
+			}
 			option(s)
 		}
 	}
 }
 
-// For applies options to the type T, wherever it is met.
+// For applies options to the type T, wherever it is met. Options for methods do
+// not pass to a type that embeds T, which may have replaced them.
 func For[T any](options ...Option) Option {
 	return func(s *settings) {
 		outer := s.subject

@@ -2,6 +2,8 @@ package registry
 
 import (
 	"reflect"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/wipgo/wipgo/reflectdesc"
 )
@@ -47,7 +49,16 @@ func Optional(methods ...string) Option {
 
 // Rename gives a method's operation a name other than its own in snake_case.
 func Rename(method, operation string) Option {
-	return onMethods("Rename", []string{method}, func(m *reflectdesc.MethodNotes) { m.Name = operation })
+	return Options(needsName("Rename", method, operation),
+		onMethods("Rename", []string{method}, func(m *reflectdesc.MethodNotes) { m.Name = operation }))
+}
+
+func needsName(option, method, name string) Option {
+	return func(s *settings) {
+		if name == "" || !utf8.ValidString(name) {
+			s.mistake("registry.%s: %q is no name for %s to use; give one that is UTF-8 and not empty", option, name, method)
+		}
+	}
 }
 
 // MethodDoc documents a method's operation. The first paragraph is the summary.
@@ -85,7 +96,7 @@ func FailsWith[E error](method, name string) Option {
 }
 
 func fails(option, method string, failure reflectdesc.DomainFailure) Option {
-	return onMethods(option, []string{method}, func(m *reflectdesc.MethodNotes) {
-		m.Failures = append(m.Failures[:len(m.Failures):len(m.Failures)], failure)
-	})
+	return Options(needsName(option, method, failure.Case), onMethods(option, []string{method}, func(m *reflectdesc.MethodNotes) {
+		m.Failures = append(slices.Clip(m.Failures), failure)
+	}))
 }

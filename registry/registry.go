@@ -55,6 +55,9 @@ func (r *Registry) define(scope, name string, prototype any, options []Option) (
 	} else if pointer := reflect.PointerTo(t); pointer.NumMethod() > t.NumMethod() {
 		return nil, fmt.Errorf("some methods of %s have pointer receivers; pass a pointer, (%s)(nil)", t, pointer)
 	}
+	if t.Kind() != reflect.Interface && t.NumMethod() == 0 {
+		return nil, fmt.Errorf("%s has no exported methods; pass a value that has some, or a nil pointer to a Go interface, such as (*Counter)(nil)", t)
+	}
 	s := r.settings(t, options)
 	compiled, err := reflectdesc.Compile(t, s.catalog)
 	return r.admitted(scope, name, compiled, s.mutable, errors.Join(append(s.errs, err)...))
