@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
-	"strconv"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
@@ -54,7 +53,10 @@ func boolPlan() *plan {
 	return &plan{
 		kind: wip.KindBoolean,
 		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
-			return strconv.AppendBool(b, *mem.At[bool](p)), nil
+			if *mem.At[bool](p) {
+				return append(b, "true"...), nil
+			}
+			return append(b, "false"...), nil
 		},
 		decode: func(d *decoder, p mem.Ptr) (err error) {
 			*mem.At[bool](p), err = d.Bool()
@@ -75,7 +77,7 @@ func integerPlan[T integer]() *plan {
 			if n > 0 && uint64(n) > jsonio.MaxInteger || n < 0 && int64(n) < -jsonio.MaxInteger {
 				return b, jsonio.Faultf("%d is past the wire's ±(2^53-1); send it as text, with `json:\",string\"`", n)
 			}
-			return strconv.AppendInt(b, int64(n), 10), nil
+			return jsonio.AppendInteger(b, int64(n)), nil
 		},
 		decode: func(d *decoder, p mem.Ptr) error {
 			n, err := d.Integer()

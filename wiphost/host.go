@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 )
@@ -20,6 +21,7 @@ type Host struct {
 	setup    setup
 
 	exchanges sync.Pool
+	repeats   wire.Repeats
 }
 
 // New returns a Host with an empty Worldspace.

@@ -140,10 +140,7 @@ func (x *exchange) readBody(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (x *exchange) parse() error {
-	err := x.Parse(x.route, x.in.Bytes(), x.config.maxNesting)
-	if err == nil {
-		err = x.Check(x.route)
-	}
+	err := x.host.repeats.Parse(&x.Request, x.route, x.in.Bytes(), x.config.maxNesting)
 	if err == nil {
 		return nil
 	}

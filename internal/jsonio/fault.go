@@ -37,17 +37,17 @@ func (f *Fault) Error() string {
 }
 
 // InMember notes that err, if it is a Fault, lies inside the named member.
-func InMember(err error, name string) error { return within(err, "."+name) }
+func InMember(err error, name string) error { return within(err, ".", name, "") }
 
 // InItem notes that err, if it is a Fault, lies inside item i of a list.
 func InItem(err error, i int) error { return InKey(err, strconv.Itoa(i)) }
 
 // InKey notes that err, if it is a Fault, lies under a key of a map.
-func InKey(err error, key string) error { return within(err, "["+key+"]") }
+func InKey(err error, key string) error { return within(err, "[", key, "]") }
 
-func within(err error, step string) error {
+func within(err error, before, step, after string) error {
 	if f, ok := errors.AsType[*Fault](err); ok {
-		f.steps = append(f.steps, step)
+		f.steps = append(f.steps, before+step+after)
 	}
 	return err
 }

@@ -20,6 +20,7 @@ type Reader struct {
 	dec     jsontext.Decoder
 	source  bytes.Buffer
 	data    []byte
+	escapes bool // data has a backslash
 	scratch []byte
 	room    int // levels of nesting still allowed
 }
@@ -39,7 +40,7 @@ func newReader(data []byte, nesting int, options []jsontext.Options) *Reader {
 	r := readers.Get().(*Reader)
 	r.source = *bytes.NewBuffer(data) // jsontext reads a bytes.Buffer in place
 	r.dec.Reset(&r.source, options...)
-	r.data, r.room = data, nesting
+	r.data, r.room, r.escapes = data, nesting, bytes.IndexByte(data, '\\') >= 0
 	return r
 }
 
@@ -103,26 +104,39 @@ func (r *Reader) open(kind jsontext.Kind, want string) error {
 
 // More reports whether the open list has another item, and leaves the list if
 // it has none. A syntax error counts as an item, so that reading it fails.
-func (r *Reader) More() bool { return !r.leave(']') }
-
-func (r *Reader) leave(closer jsontext.Kind) bool {
-	if r.dec.PeekKind() != closer {
-		return false
+func (r *Reader) More() bool {
+	// Looking at the input spares jsontext's peek, which does the work of a read.
+	if next := int(r.dec.InputOffset()); next < len(r.data) && r.data[next] > ' ' {
+		if r.data[next] != ']' {
+			return true
+		}
+	} else if r.dec.PeekKind() != ']' {
+		return true
 	}
 	if _, err := r.dec.ReadToken(); err != nil {
-		return false
+		return true
 	}
 	r.room++
-	return true
+	return false
 }
 
 // Name returns the next name in the open object, valid until the next read,
 // or leaves the object and returns false. The caller must refuse duplicates.
 func (r *Reader) Name() ([]byte, bool, error) {
-	if r.leave('}') {
+	start := r.dec.InputOffset()
+	if _, err := r.dec.ReadToken(); err != nil {
+		return nil, false, err
+	}
+	// Here the token is a name or the object's end, after at most a comma and space.
+	token := r.data[start:r.dec.InputOffset()]
+	if token[len(token)-1] == '}' {
+		r.room++
 		return nil, false, nil
 	}
-	name, err := r.Text("a name")
+	for token[0] != '"' {
+		token = token[1:]
+	}
+	name, err := r.unquote(token)
 	return name, err == nil, err
 }
 

@@ -93,7 +93,18 @@ func (r *Reader) Text(want string) ([]byte, error) {
 	if raw[0] != '"' {
 		return nil, mismatch(want, raw.Kind())
 	}
-	if text := raw[1 : len(raw)-1]; bytes.IndexByte(text, '\\') < 0 {
+	return r.unquote(raw)
+}
+
+func (r *Reader) unquote(raw []byte) ([]byte, error) {
+	if !r.escapes {
+		return raw[1 : len(raw)-1], nil
+	}
+	return r.unescape(raw)
+}
+
+func (r *Reader) unescape(raw []byte) (text []byte, err error) {
+	if text = raw[1 : len(raw)-1]; bytes.IndexByte(text, '\\') < 0 {
 		return text, nil
 	}
 	r.scratch, err = jsontext.AppendUnquote(r.scratch[:0], raw)

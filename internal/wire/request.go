@@ -47,33 +47,31 @@ func (q *Request) Parse(route wip.Route, body []byte, nesting int) error {
 // Check returns an error if a path, a reference, a validator or the arguments
 // of the request are malformed.
 func (q *Request) Check(route wip.Route) error {
-	if route != wip.RouteFetchInterface {
-		if err := q.Path.Check(); err != nil {
-			return err
-		}
-	}
 	if route == wip.RouteObserve {
-		return nil
+		return q.Path.Check()
 	}
 	if err := q.Interface.Scope.Check(); err != nil {
 		return jsonio.Faultf("the Interface's scope: %v", err)
 	}
-	if q.Interface.Name == "" {
+	switch {
+	case q.Interface.Name == "":
 		return jsonio.Faultf("the Interface's name is empty")
-	}
-	if route == wip.RouteFetchInterface {
+	case route == wip.RouteFetchInterface:
 		return nil
-	}
-	for _, validator := range [...]string{q.Validator.Value, q.InterfaceValidator.Value} {
-		var scratch [48]byte
-		if _, err := jsonio.AppendUnbase64(scratch[:0], []byte(validator)); err != nil {
-			return jsonio.InMember(err, "validator")
-		}
-	}
-	if q.Arguments.Kind() != '{' {
+	case q.Arguments.Kind() != '{':
 		return jsonio.Faultf("arguments: want an object")
 	}
-	return nil
+	if err := checkValidator(q.InterfaceValidator); err != nil {
+		return jsonio.InMember(err, "interface")
+	}
+	return q.checkTarget()
+}
+
+func (q *Request) checkTarget() error {
+	if err := q.Path.Check(); err != nil {
+		return err
+	}
+	return jsonio.InMember(checkValidator(q.Validator), "target")
 }
 
 // An envelope reads a request, and gathers its short strings in one allocation.
@@ -135,11 +133,15 @@ func (e *envelope) call(c *wip.Call) error {
 		case 2:
 			return e.text(&c.Operation)
 		}
-		return e.Object(targetMembers, func(member int) error {
-			if member == 0 {
-				return e.text((*string)(&c.Path))
-			}
-			return e.optional(&c.Validator)
-		})
+		return e.target(c)
+	})
+}
+
+func (e *envelope) target(c *wip.Call) error {
+	return e.Object(targetMembers, func(member int) error {
+		if member == 0 {
+			return e.text((*string)(&c.Path))
+		}
+		return e.optional(&c.Validator)
 	})
 }
