@@ -64,10 +64,10 @@ type Publisher interface {
 
 // A Remote is a value to mount that stands for another Host's Worldspace.
 type Remote interface {
-	// WIPRemote returns that Host as it looks when its root lies at mount: all
-	// paths, scopes and entries that it takes and gives are this Worldspace's.
-	// Its error is a set-up mistake.
-	WIPRemote(mount wip.Path) (wip.Host, error)
+	// WIPRemote returns that Host as it looks when its root lies at mount. Self
+	// is a random name of the mounting Host, by which to know a request that
+	// comes back to it. The error is a set-up mistake.
+	WIPRemote(mount wip.Path, self string) (Upstream, error)
 }
 
 var abilities = []reflect.Type{

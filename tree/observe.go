@@ -1,12 +1,10 @@
 package tree
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/wipgo/wipgo/wip"
 )
@@ -23,6 +21,8 @@ type observer struct {
 	limits Limits
 	depth  uint32 // that was asked for
 	count  int
+
+	inquiries map[*site]*inquiry // to other Hosts
 
 	// Objects that follow each other mostly list the same Interfaces, and their
 	// refs and validators can share memory.
@@ -72,30 +72,6 @@ func (o *observer) at(path wip.Path, depth uint32, out *wip.Observation) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// listingPatience is how long the listing of a parent waits for another Host.
-const listingPatience = 2 * time.Second
-
-// fetch asks another Host for n. If n was not asked for itself, a Host that is
-// down or slow leaves a placeholder, so that its siblings can still be listed.
-func (o *observer) fetch(n *Node, depth uint32) error {
-	if depth == o.depth {
-		return n.observeRemote(n.Context(), depth)
-	}
-	patience := listingPatience
-	if deadline, ok := o.visit.Deadline(); ok {
-		patience = min(patience, time.Until(deadline)/4)
-	}
-	ctx, cancel := context.WithTimeout(n.Context(), patience)
-	defer cancel()
-	err := n.observeRemote(ctx, depth)
-	if r, ok := errors.AsType[*wip.Refusal](err); err == nil || errors.Is(err, ErrAbsent) || ok && r.Code == wip.CodeResourceLimitExceeded && ctx.Err() == nil {
-		return err
-	}
-	o.visit.policy.Warn(n.Context(), "another Host is unavailable", n.path, err)
-	n.remote = &remoteNode{seen: &wip.Observation{Object: wip.Object{Description: wip.Some("Unavailable: its Host did not answer.")}}}
 	return nil
 }
 

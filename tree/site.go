@@ -22,7 +22,7 @@ type site struct {
 	description string
 	catalog     *reflectdesc.Catalog
 	exposed     bool
-	remote      wip.Host
+	remote      *remote
 
 	shape    *shape
 	shapes   sync.Map // reflect.Type to *shape
@@ -73,7 +73,7 @@ func (t *Tree) newSite(path wip.Path, value any, options []Option) (*site, error
 	case isRemote && (len(s.interfaces()) > 0 || s.guard != t.guard):
 		errs = append(errs, errors.New("another Host brings its own Interfaces and guards; mount it without any"))
 	case isRemote:
-		host, err := remote.WIPRemote(path)
+		host, err := t.newRemote(remote, path)
 		s.remote, s.value, s.guard, errs = host, nil, unguarded, append(errs, err)
 	default:
 		errs = append(errs, s.check()...)

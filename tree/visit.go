@@ -30,6 +30,9 @@ type Visit struct {
 	policy *Policy
 	caller any
 
+	// Conditional says that the request is a call with the Object's validator.
+	Conditional bool
+
 	hold      atomic.Pointer[hold] // nil between guards
 	firstHold hold
 	firstNode Node
@@ -46,6 +49,14 @@ type Visit struct {
 // Start makes v a visit to t by caller, for as long as ctx lasts.
 func (v *Visit) Start(ctx context.Context, t *Tree, policy *Policy, caller any) {
 	v.ctx, v.tree, v.policy, v.caller = ctx, t, policy, caller
+}
+
+// Conditional reports whether ctx belongs to a call that sent the Object's
+// validator. A method whose data other programs can change uses it to decide
+// whether to compare versions once more.
+func Conditional(ctx context.Context) bool {
+	v := visitOf(ctx)
+	return v != nil && v.Conditional
 }
 
 // MayHaveEffect reports whether something that a method did may be in force.
@@ -114,7 +125,7 @@ func (v *Visit) attempt(path wip.Path, key *lockKey, write bool, fn func(*Node) 
 			return err
 		}
 		v.scope = "" // its ref is settled, and a method may walk again
-		return fn(n)
+		return n.settle(fn)
 	})
 }
 
@@ -164,14 +175,15 @@ func (v *Visit) passAbove(s *slot, guard *Guard, held bool) error {
 	return nil
 }
 
-// maxDescent bounds a walk through values that are their own descendants.
-const maxDescent = 1024
+// MaxDepth is how many names a path can have below its mount. It bounds a walk
+// through values that are their own descendants.
+const MaxDepth = 1024
 
 // descend walks from n to path. It checks every Object on the way but the last.
 func (v *Visit) descend(n *Node, path wip.Path) (*Node, error) {
 	for steps := 0; n.path != path; steps++ {
-		if steps == maxDescent {
-			return nil, wip.ResourceLimitExceeded("the path goes past the limit of %d names below a mount", maxDescent)
+		if steps == MaxDepth {
+			return nil, wip.ResourceLimitExceeded("the path goes past the limit of %d names below a mount", MaxDepth)
 		}
 		parent := n
 		err := parent.briefly(func() (err error) {

@@ -1,0 +1,87 @@
+// Gateway serves the Worldspaces of several Hosts as one:
+//
+//	go run ./examples/gateway /todo=http://127.0.0.1:8081/wip /files=http://127.0.0.1:8082/wip
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/wipgo/wipgo/wiphost"
+	"github.com/wipgo/wipgo/wiphost/explorer"
+	"github.com/wipgo/wipgo/wiphost/proxy"
+)
+
+func main() {
+	addr := flag.String("addr", "127.0.0.1:8080", "listen on `HOST:PORT`")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: gateway [-addr HOST:PORT] PATH=ENDPOINT...")
+		flag.PrintDefaults()
+	}
+	if flag.Parse(); flag.NArg() == 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	if err := run(ctx, *addr, flag.Args(), os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "gateway:", err)
+		os.Exit(1)
+	}
+}
+
+// newHost mounts each PATH=ENDPOINT.
+func newHost(mounts []string) (*wiphost.Host, error) {
+	host := wiphost.New()
+	for i, mount := range mounts {
+		path, endpoint, ok := strings.Cut(mount, "=")
+		if !ok || strings.HasPrefix(path, "-") { // not quoted, as it may hold a password
+			return nil, fmt.Errorf("argument %d is not PATH=ENDPOINT, such as /todo=http://127.0.0.1:8081/wip; flags come first", i+1)
+		}
+		if path != "/" {
+			path = strings.TrimSuffix(path, "/")
+		}
+		host.Mount(path, proxy.New(endpoint))
+	}
+	return host, nil
+}
+
+// run serves until ctx ends, and then lets the requests under way finish.
+func run(ctx context.Context, addr string, mounts []string, out io.Writer) error {
+	host, err := newHost(mounts)
+	if err != nil {
+		return err
+	}
+	e := echo.New()
+	group := e.Group("/wip")
+	if err := host.Attach(group); err != nil {
+		return err
+	}
+	explorer.Attach(group)
+
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "endpoint: http://%s/wip\nexplorer: http://%[1]s/wip/explorer\n", listener.Addr())
+
+	server := &http.Server{Handler: e, ReadHeaderTimeout: 10 * time.Second}
+	stopped := make(chan error, 1)
+	context.AfterFunc(ctx, func() { stopped <- server.Shutdown(context.WithoutCancel(ctx)) })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return <-stopped
+}

@@ -1,0 +1,196 @@
+package tree
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// A remoteInterface is another Host's answer to fetch_interface, as a Definition
+// whose operations are forwarded.
+type remoteInterface struct {
+	wip.Interface
+	def      *registry.Definition
+	schema   func() *wip.Schema
+	scopeRef Token // as this Host's callers know it
+}
+
+// knownInterfaces spares a call the request for a Descriptor that its caller has
+// fetched. An entry is found only by the validator and scope_ref that came with
+// it, and the other Host is then held to its own, for this caller.
+type knownInterfaces struct {
+	mu    sync.Mutex
+	byKey map[knownKey]*remoteInterface
+	bytes int
+}
+
+type knownKey struct {
+	ref                 wip.Reference
+	validator, scopeRef wip.Optional
+}
+
+const maxKnownBytes = 2 << 20 // of Descriptors as JSON, for each mount
+
+func (k *knownInterfaces) find(call *wip.Call) *remoteInterface {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.byKey[knownKey{call.Interface, call.InterfaceValidator, call.ScopeRef}]
+}
+
+func (i *remoteInterface) key() knownKey {
+	scopeRef := wip.Optional{Value: string(i.scopeRef.Text()), Present: i.ScopeRef.Present}
+	return knownKey{i.Reference, wip.Some(i.def.View(nil).Validator), scopeRef}
+}
+
+func (k *knownInterfaces) add(i *remoteInterface) {
+	key := i.key()
+	size := 512 + len(i.def.View(nil).JSON) + len(key.ref.Scope) + len(key.ref.Name)
+	if !i.Validator.Present || size > maxKnownBytes { // without one, nothing would tell of a change
+		return
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.byKey[key] == nil {
+		if k.bytes += size; k.byKey == nil || k.bytes > maxKnownBytes {
+			k.byKey, k.bytes = map[knownKey]*remoteInterface{}, size
+		}
+	}
+	k.byKey[key] = i
+}
+
+func (k *knownInterfaces) forget(i *remoteInterface) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	delete(k.byKey, i.key())
+}
+
+// A remoteCall is a call on its way to another Host.
+type remoteCall struct {
+	wip.Call
+	iface      *remoteInterface
+	remembered bool // iface was not fetched for this call
+	send       func(context.Context) (wip.Result, error)
+	sent       bool
+}
+
+// remoteInterface returns the call's Interface, or nil if the other Host has none.
+func (n *Node) remoteInterface(call *wip.Call) (*registry.Definition, Token, error) {
+	var iface *remoteInterface
+	if n.remote != nil && n.remote.call == nil {
+		iface = n.site.remote.known.find(call)
+	}
+	remembered := iface != nil
+	if !remembered {
+		var err error
+		if iface, err = n.fetchRemote(call.Interface); iface == nil {
+			return nil, Token{}, err
+		}
+	}
+	if n.remote != nil {
+		// The caller's preconditions are checked against what has been seen. Sending
+		// that on makes the other Host hold them while the operation runs. A validator
+		// that the caller left out stays out, so that one that is required is missed;
+		// an Interface that needs none cannot change while its scope Object lasts.
+		c := &remoteCall{Call: *call, iface: iface, remembered: remembered}
+		if c.ScopeRef = iface.ScopeRef; call.Validator.Present {
+			c.Validator = n.remote.seen.Object.Validator
+		}
+		if call.InterfaceValidator.Present {
+			c.InterfaceValidator = iface.Validator
+		}
+		n.remote.call = c
+	}
+	return iface.def, iface.scopeRef, nil
+}
+
+func (n *Node) fetchRemote(ref wip.Reference) (*remoteInterface, error) {
+	fetched, err := n.site.remote.FetchInterface(n.Context(), ref)
+	if codeOf(err) == wip.CodeInterfaceNotFound {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("the other Host at %q: %w", n.path, n.relayed(err))
+	}
+	d := fetched.Descriptor
+	iface := &remoteInterface{
+		Interface: fetched, scopeRef: n.site.remoteRef(fetched.ScopeRef, ref.Scope),
+		def:    registry.Define(d, func(i int) registry.Invoker { return forward{&d.Operations[i]} }),
+		schema: sync.OnceValue(func() *wip.Schema { return wip.NewSchema(d) }),
+	}
+	iface.def.Scope, iface.def.Name = string(ref.Scope), ref.Name
+	n.site.remote.known.add(iface)
+	return iface, nil
+}
+
+// settle runs fn on n. If that refuses a call on the word of a remembered
+// Descriptor, it runs again with a fetched one, since a change of the Interface
+// comes first in the order of failures.
+func (n *Node) settle(fn func(*Node) error) error {
+	err := fn(n)
+	if err != nil && n.remote != nil && n.remote.call != nil && n.remote.call.remembered && !n.remote.call.sent {
+		return fn(n)
+	}
+	return err
+}
+
+// A forward is the Invoker of another Host's operation.
+type forward struct{ operation *wip.Operation }
+
+func (f forward) String() string { return "the other Host's " + jsonio.Show(f.operation.Name) }
+
+func (forward) Decode(ctx context.Context, arguments []byte, nesting int) (any, error) {
+	n := ctx.Value(nodeKey{}).(*Node)
+	c := n.remote.call
+	c.Arguments = bytes.Clone(arguments) // net/http may still read them after the request
+	var err, policyErr error
+	c.send, err = n.site.remote.Prepare(c.Call, c.iface.schema(), wip.Walk{Nesting: nesting, Entry: func(entry wip.Path) (wip.Path, error) {
+		if policyErr = n.reaches(entry); !errors.Is(policyErr, ErrAbsent) {
+			return entry, policyErr
+		}
+		policyErr = nil
+		return "", fmt.Errorf("the entry %s is no Object of the Host at %s, which runs this operation", jsonio.Show(entry), jsonio.Show(n.site.path))
+	}})
+	if policyErr != nil {
+		return nil, policyErr
+	} else if err != nil {
+		return nil, wip.InvalidArguments("%v", err)
+	}
+	return jsontext.Value(c.Arguments), nil
+}
+
+// reaches returns ErrAbsent unless entry lies in n's mount and is not hidden.
+// The other Host knows nothing of this one's policies, and would resolve it.
+func (n *Node) reaches(entry wip.Path) error {
+	v := n.visit
+	if v.tree.deepest(entry) != n.slot {
+		return ErrAbsent
+	}
+	if v.policy.Visible == nil {
+		return nil
+	}
+	found, err := v.descend(v.newTop(n.slot, n.site), entry)
+	if err != nil {
+		return err
+	}
+	return found.visible()
+}
+
+func (forward) Invoke(ctx context.Context, _, _ any, b []byte) ([]byte, reflectdesc.Outcome, error) {
+	n := ctx.Value(nodeKey{}).(*Node)
+	c := n.remote.call
+	c.sent = true
+	result, err := c.send(ctx)
+	if code := codeOf(err); code == wip.CodeInterfaceMismatch || code == wip.CodeInterfaceValidatorMismatch {
+		n.site.remote.known.forget(c.iface)
+	}
+	n.remote.after = result.Validator
+	return append(b, result.Value...), reflectdesc.Succeeded, n.relayed(err)
+}
