@@ -15,7 +15,7 @@ import (
 type field struct {
 	place
 	plan     *plan
-	label    string               // the name as JSON, with its colon
+	label    jsonio.Literal       // the name as JSON, with its colon
 	omitted  func(p mem.Ptr) bool // leaves it out of a result; may be nil
 	fallback []byte               // its default, as JSON
 	optional bool
@@ -53,7 +53,7 @@ func (c *compiler) recordOf(t reflect.Type, members []member, where string) *pla
 
 func (c *compiler) field(m *member, where string) field {
 	f := field{place: m.place, source: m, plan: c.plan(m.Type, where), doc: m.Tag.Get("doc")}
-	f.label = string(jsonio.AppendLabel(nil, m.name)) + ":"
+	f.label = jsonio.NewLiteral(string(jsonio.AppendLabel(nil, m.name)) + ":")
 	if f.doc == "" {
 		f.doc = c.catalog.of(m.owner).Fields[m.Name].Doc
 	}
@@ -72,7 +72,10 @@ func (c *compiler) field(m *member, where string) field {
 	if !required {
 		f.omitted = omission(f.plan, m.options)
 	}
-	f.optional = len(m.hops) > 0 || !required && (f.omitted != nil || hasDefault || rules.skipsEmpty())
+	f.optional = len(m.hops) > 0 || !required && (f.omitted != nil || hasDefault || rules.allowsAbsence())
+	if f.omitted == nil && !required && rules.allowsAbsence() && f.plan.needsValue() {
+		f.omitted = omission(f.plan, []string{"omitzero"})
+	}
 	return f
 }
 
@@ -106,7 +109,7 @@ func (c *compiler) fallback(p *plan, text, where string) []byte {
 		raw = jsonio.AppendLabel(nil, text)
 	}
 	// A conversion needs a visit, so only its stand-in can be tried now.
-	if c.dir == inward && !p.broken && p.wire().decode != nil {
+	if c.dir == inward && !p.broken && p.wire().decode != nil && !p.wire().converts() {
 		if err := decodeInto(context.Background(), p.wire(), p.wire().typ.New(), raw, maxResultNesting); err != nil {
 			c.mistake(p.typ.Type, where, "the default %q does not fit: %v", text, err)
 		}
@@ -119,11 +122,14 @@ func recordEncoder(fields []field) func(context.Context, []byte, mem.Ptr) ([]byt
 		b = append(b, '{')
 		for i := range fields {
 			f := &fields[i]
-			at, ok := f.find(p)
+			at, ok := p.Add(f.offset), true
+			if f.hops != nil {
+				at, ok = f.find(p)
+			}
 			if !ok || f.omitted != nil && f.omitted(at) {
 				continue
 			}
-			if b, err = f.plan.encode(ctx, append(b, f.label...), at); err != nil {
+			if b, err = f.plan.encode(ctx, f.label.Append(b), at); err != nil {
 				return b, jsonio.InMember(err, f.source.name)
 			}
 			b = append(b, ',')
@@ -137,7 +143,7 @@ func recordDecoder(fields []field) func(*decoder, mem.Ptr) error {
 	var defaulted []int
 	for i, f := range fields {
 		names[i], optional[i] = f.source.name, f.optional
-		if f.fallback != nil {
+		if f.defaulted() {
 			defaulted = append(defaulted, i)
 		}
 	}
@@ -155,17 +161,18 @@ func recordDecoder(fields []field) func(*decoder, mem.Ptr) error {
 			if i < 0 {
 				break
 			}
-			if err := fields[i].plan.decode(d, fields[i].reach(p)); err != nil {
+			f := &fields[i]
+			at := p.Add(f.offset)
+			if f.hops != nil {
+				at = f.reach(p)
+			}
+			if err := f.plan.decode(d, at); err != nil {
 				return jsonio.InMember(err, names[i])
 			}
 		}
 		for _, i := range defaulted {
 			if at, ok := fields[i].find(p); ok && !seen.Has(i) {
-				// Decoding it anew means that no two calls share a default's memory.
-				r := jsonio.NewReader(fields[i].fallback, maxResultNesting)
-				err := d.within(r, fields[i].plan, at)
-				r.Release()
-				if err != nil {
+				if err := fields[i].fill(d, at); err != nil {
 					return jsonio.InMember(err, names[i])
 				}
 			}

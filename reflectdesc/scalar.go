@@ -113,7 +113,11 @@ func numeralPlan() *plan {
 		},
 		decode: func(d *decoder, p mem.Ptr) error {
 			digits, err := d.Numeral("a number")
+			if err != nil {
+				return err
+			}
 			*mem.At[string](p) = string(digits)
+			_, err = jsonio.ParseNumber(digits, 64)
 			return err
 		},
 	}

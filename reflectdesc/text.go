@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/wip"
@@ -153,7 +155,12 @@ func quoted(inner *plan) *plan {
 			}
 			return inner.encode(context.Background(), b, p)
 		},
-		func(text []byte, p mem.Ptr) error { return parseScalar(string(text), inner.typ.Value(p)) })
+		func(text []byte, p mem.Ptr) error {
+			if raw := jsontext.Value(text); inner.typ.Kind() == reflect.String && (raw.Kind() != '0' || !raw.IsValid()) {
+				return strconv.ErrSyntax // a json.Number
+			}
+			return parseScalar(string(text), inner.typ.Value(p))
+		})
 	p.typ = inner.typ
 	return p
 }

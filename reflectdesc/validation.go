@@ -124,7 +124,7 @@ func (v *validation) record(p *plan, where string) check {
 			}
 		}
 	}
-	whole := v.whole(p)
+	whole := v.structRules(p)
 	if len(checks) == 0 {
 		v.records[p] = whole
 		return whole
@@ -155,29 +155,6 @@ func (f *field) ownerOf(record mem.Ptr) mem.Ptr {
 	start := place{f.hops, f.offset - f.source.Offset}
 	p, _ := start.find(record)
 	return p
-}
-
-// whole hands a record to the Judge's own rules for structs.
-func (v *validation) whole(p *plan) check {
-	if v.judge.Struct == nil {
-		return nil
-	}
-	skip := map[string]bool{}
-	for f := range p.typ.Fields() {
-		i := slices.IndexFunc(p.fields, func(g field) bool { return g.source.depth == 1 && g.source.Name == f.Name })
-		// The walk itself goes into tagged fields and nested structs.
-		skip[f.Name] = i < 0 || f.Tag.Get("validate") != "" || nests(p.fields[i].plan)
-	}
-	return func(a *audit, record mem.Ptr, _ any) {
-		for _, breach := range v.judge.Struct(a.ctx, p.typ.Pointer(record), skip) {
-			broken := p
-			if i := slices.IndexFunc(p.fields, func(f field) bool { return f.source.Name == breach.Field }); i >= 0 {
-				broken = p.fields[i].plan
-			}
-			fault := jsonio.Faultf("%s", ruleWords(breach.Rule, broken, p.fields))
-			a.breaches = append(a.breaches, jsonio.InMember(fault, wireName(breach.Field, p.fields)))
-		}
-	}
 }
 
 // nests reports whether the validator, given a value of p, would go into a struct.
@@ -226,7 +203,7 @@ func (p *plan) unwrap(value mem.Ptr) (mem.Ptr, bool) {
 
 // own compiles the rules on a value itself. The result reports whether they hold.
 func (v *validation) own(p *plan, list []string, at site) func(a *audit, value mem.Ptr, parent any) bool {
-	if !slices.ContainsFunc(list, func(rule string) bool { return !steers(rule) }) {
+	if !slices.ContainsFunc(list, func(rule string) bool { return !steers(rule) || rule == "structonly" && nests(p) }) {
 		return nil
 	}
 	held := p.held()
@@ -250,10 +227,7 @@ func (v *validation) own(p *plan, list []string, at site) func(a *audit, value m
 	}
 	v.try(list, phrase, box, held, at)
 	all := phrase(list)
-	var whenAbsent string
-	if presence := slices.DeleteFunc(slices.Clone(list), func(rule string) bool { return !aboutPresence(rule) }); len(presence) > 0 {
-		whenAbsent = phrase(presence)
-	}
+	whenAbsent := v.whenAbsent(list, phrase, none, at)
 	judge := v.judge.Field
 	if held.kind == wip.KindJSON {
 		judge = wary(judge, list)

@@ -2,8 +2,9 @@ package tree
 
 import (
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"sync"
@@ -33,12 +34,16 @@ const (
 
 // derive returns the identity that follows from id and some texts.
 func (id identity) derive(use byte, texts ...string) identity {
+	sum := id.hash(use, texts...)
+	return identity(sum[:16])
+}
+
+func (id identity) hash(use byte, texts ...string) [sha256.Size]byte {
 	b := append(append(make([]byte, 0, 192), use), id[:]...)
 	for _, text := range texts {
 		b = appendText(b, text)
 	}
-	sum := sha256.Sum256(b)
-	return identity(sum[:16])
+	return sha256.Sum256(b)
 }
 
 func appendText(b []byte, text string) []byte {
@@ -46,17 +51,34 @@ func appendText(b []byte, text string) []byte {
 }
 
 // A Token is the text of a ref or a validator. The zero Token is none.
-type Token [20]byte
+type Token [24]byte
 
-func tokenOf(hash []byte) (t Token) {
-	base64.StdEncoding.Encode(t[:], hash[:15])
+// tokenOf takes five bits of each byte and makes them a letter, A to P or a to
+// p. Any 24 letters are canonical base64.
+func tokenOf(words ...uint64) (t Token) {
+	for i, word := range words[:len(t)/8] {
+		binary.LittleEndian.PutUint64(t[8*i:], word&0x2f2f2f2f2f2f2f2f+0x4141414141414141)
+	}
 	return t
 }
 
-func (id identity) ref(name string) Token {
-	hash := id.derive(forRef, name)
-	return tokenOf(hash[:])
+// lastingToken is the same in every process.
+func lastingToken(sum [sha256.Size]byte) Token {
+	le := binary.LittleEndian
+	return tokenOf(le.Uint64(sum[:]), le.Uint64(sum[8:]), le.Uint64(sum[16:]))
 }
+
+var passingSeed = maphash.MakeSeed()
+
+// passingToken serves a validator that means nothing outside this process. A
+// secret seed then does the work of a slower hash, and since validators are only
+// compared in pairs, 64 bits are enough. Odd multipliers spread them over the text.
+func passingToken(b []byte) Token {
+	sum := maphash.Bytes(passingSeed, b)
+	return tokenOf(sum, sum*0x9e3779b97f4a7c15, bits.RotateLeft64(sum, 4)*0xd1b54a32d192ed03)
+}
+
+func (id identity) ref(name string) Token { return lastingToken(id.hash(forRef, name)) }
 
 // Text returns the Token's text, which is empty for none.
 func (t *Token) Text() []byte {

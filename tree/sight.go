@@ -115,7 +115,7 @@ func (n *Node) validate(s *Sight) error {
 	if err := n.identify(); err != nil {
 		return err
 	}
-	b := append(append(make([]byte, 0, 256), forValidator), n.id[:]...)
+	b := append(append(make([]byte, 0, 128), forValidator), n.id[:]...)
 	value, versioned := n.value.(Versioner)
 	switch {
 	case versioned && n.site.guard != unguarded:
@@ -123,19 +123,24 @@ func (n *Node) validate(s *Sight) error {
 		if err != nil {
 			return n.visit.failed(err, "WIPVersion", n.path)
 		}
-		b = appendText(b, version)
+		s.seal(appendText(b, version), n.path)
 	case n.countsWrites() && (n.hasID || n.shape.layout.HasState()):
 		s.writes = n.writes()
 		b = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(b, s.writes), n.shape.layout.State(n.value))
-	case !n.hasID:
-		return nil
+		s.Validator = passingToken(s.appendTo(b, n.path))
+	case n.hasID:
+		s.seal(b, n.path)
 	}
-	s.seal(b, n.path)
 	return nil
 }
 
 // seal finishes a validator whose identity and state are in b.
 func (s *Sight) seal(b []byte, path wip.Path) {
+	s.Validator = lastingToken(sha256.Sum256(s.appendTo(b, path)))
+}
+
+// appendTo appends the description and the Interfaces.
+func (s *Sight) appendTo(b []byte, path wip.Path) []byte {
 	b = appendText(b, s.description.Value)
 	for _, i := range s.interfaces {
 		if b = i.AppendKey(b); !i.Literal() {
@@ -146,8 +151,7 @@ func (s *Sight) seal(b []byte, path wip.Path) {
 	for _, ref := range s.foreign {
 		b = appendText(appendText(b, string(ref.Scope)), ref.Name)
 	}
-	sum := sha256.Sum256(b)
-	s.Validator = tokenOf(sum[:])
+	return b
 }
 
 // Interface returns the Definition that the call names and its scope Object's

@@ -27,9 +27,9 @@ func (n *Node) advance(old uint64) (uint64, bool) {
 }
 
 // Write must come just before a method that is not read-only. It counts the
-// write first, so that a panic cannot lose it. Conditional says that the call
-// has a validator, which was checked against seen.
-func (n *Node) Write(seen *Sight, conditional bool) error {
+// write first, so that a panic cannot lose it. Seen is the Sight that
+// the call's validator was checked against.
+func (n *Node) Write(seen *Sight) error {
 	v := n.visit
 	if n.countsWrites() {
 		if err := n.identify(); err != nil {
@@ -37,7 +37,7 @@ func (n *Node) Write(seen *Sight, conditional bool) error {
 		}
 		for v.mark.node == nil {
 			old := n.writes()
-			if conditional && old != seen.writes {
+			if v.Conditional && old != seen.writes {
 				return errMoved // only transactions let two writes get this far
 			}
 			if mark, ok := n.advance(old); ok {

@@ -1,6 +1,9 @@
 package wip
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // A Refusal is an error with which application code declines a request. It
 // promises that the code changed nothing, and its message goes to the caller.
@@ -41,3 +44,7 @@ func ValidatorMismatch(format string, args ...any) error {
 func ResourceLimitExceeded(format string, args ...any) error {
 	return refuse(CodeResourceLimitExceeded, format, args...)
 }
+
+// NoEffect marks err as a fault after which nothing is changed. The caller gets
+// internal and not operation_outcome_unknown; err's text goes only to the log.
+func NoEffect(err error) error { return errors.Join(&Refusal{Code: CodeInternal}, err) }

@@ -18,6 +18,7 @@ type exchange struct {
 	host    *Host
 	config  *config
 	watch   watch
+	parsed  atomic.Bool // the Request no longer changes
 	running atomic.Pointer[registry.Operation]
 	in      body
 	out     []byte
@@ -47,11 +48,8 @@ func (h *Host) begin(ctx context.Context, route wip.Route) *exchange {
 	if x == nil {
 		x = &exchange{host: h, config: &h.config}
 	}
-	timeout := h.config.timeout
-	x.request = &request{parent: ctx, timeout: timeout, deadline: time.Now().Add(timeout)}
+	x.request = &request{parent: ctx, host: h, begun: time.Since(h.made)}
 	x.route, x.visit, x.policies = route, &x.request.visit, h.policies.Load()
-	x.visit.Start(x.request, h.tree, &x.policies.tree, nil)
-	x.startWatch()
 	return x
 }
 
@@ -69,13 +67,14 @@ func (x *exchange) end() {
 	x.in.Reset()
 	x.out, x.interaction = x.out[:0], interaction{}
 	x.running.Store(nil)
+	x.parsed.Store(false)
 	x.host.exchanges.Put(x)
 }
 
 // run answers the interaction. Read must fill in the Request and the caller.
 func (x *exchange) run(read func() error) *wip.Failure {
 	err := protect(read)
-	x.setPhase(working)
+	x.parsed.Store(true)
 	x.visit.Start(x.request, x.host.tree, &x.policies.tree, x.caller)
 	if len(x.policies.around) == 0 {
 		return x.answer(err)

@@ -78,7 +78,7 @@ func (x *exchange) failure(err error) *wip.Failure {
 			Message: fmt.Sprintf("no Interface %s in the scope %s", jsonio.Show(x.Interface.Name), jsonio.Show(x.Interface.Scope))}
 	case absent:
 		return &wip.Failure{Code: wip.CodeNotFound, Message: "no Object at " + jsonio.Show(x.Path)}
-	case r != nil && r.Code.AllowedOn(x.route):
+	case r != nil && r.Code.AllowedOn(x.route) && (r.Code != wip.CodeInternal || r.Message != ""):
 		return &wip.Failure{Code: r.Code, Message: wire.Message(r.Message)}
 	case errors.Is(ended, context.DeadlineExceeded):
 		return &wip.Failure{Code: wip.CodeResourceLimitExceeded,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/registry"
@@ -15,6 +16,7 @@ import (
 // while it serves and from within an operation.
 type Host struct {
 	config   config
+	made     time.Time
 	registry *registry.Registry
 	tree     *tree.Tree
 	policies atomic.Pointer[policies]
@@ -26,7 +28,7 @@ type Host struct {
 
 // New returns a Host with an empty Worldspace.
 func New(options ...Option) *Host {
-	h := &Host{config: defaults}
+	h := &Host{config: defaults, made: time.Now()}
 	for _, option := range options {
 		option(&h.config)
 	}

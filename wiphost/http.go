@@ -78,12 +78,13 @@ func (h *Host) serve(w http.ResponseWriter, r *http.Request, route wip.Route, c 
 		x.out = wire.OpenResult(x.out)
 	}
 	x.respond(w, x.run(func() error {
+		err := x.readBody(w, r)
 		if identify := h.config.requestCaller; identify != nil {
 			x.caller = identify(r)
 		} else if identify := h.config.echoCaller; identify != nil {
 			x.caller = identify(c)
 		}
-		if err := x.readBody(w, r); err != nil {
+		if err != nil {
 			return err
 		}
 		return x.parse()
@@ -111,19 +112,15 @@ func (x *exchange) tooLarge() error {
 
 func (x *exchange) readBody(w http.ResponseWriter, r *http.Request) error {
 	limit := int64(x.config.maxBody)
-	if r.ContentLength > limit {
+	stop := x.startWatch(r.Context(), w)
+	n, err := r.ContentLength, error(nil)
+	if n <= limit && r.Body != nil {
+		x.in.limited = io.LimitedReader{R: r.Body, N: limit + 1}
+		n, err = x.in.ReadFrom(&x.in.limited)
+		x.in.limited.R = nil
+	}
+	if undisturbed := x.endReading(stop); !undisturbed || err != nil || n > limit {
 		w.Header().Set("Connection", "close") // or the server would read on before it answers
-		return x.tooLarge()
-	}
-	if r.Body == nil {
-		return nil
-	}
-	stop := x.watchBody(r.Context(), w)
-	x.in.limited = io.LimitedReader{R: r.Body, N: limit + 1}
-	n, err := x.in.ReadFrom(&x.in.limited)
-	x.in.limited.R = nil
-	if undisturbed := x.bodyRead(stop); !undisturbed || err != nil || n > limit {
-		w.Header().Set("Connection", "close")
 	}
 	switch {
 	case n > limit:
@@ -172,7 +169,7 @@ func (x *exchange) respond(w http.ResponseWriter, failure *wip.Failure) {
 	if len(x.out) > 2048 {
 		header["Content-Length"] = []string{strconv.Itoa(len(x.out))}
 	}
-	x.setPhase(writing)
+	x.startWriting()
 	w.WriteHeader(status)
 	_, _ = w.Write(x.out) // a client that has gone cannot be told
 }

@@ -49,6 +49,7 @@ var errWrites = errors.New("the operation needs the guard for writing")
 // callOperation checks the preconditions, runs the operation, encodes its
 // result and reads the new validator, all in one visit.
 func (x *exchange) callOperation() error {
+	x.visit.Conditional = x.Validator.Present
 	write, start := x.writes(), len(x.out)
 	visit := func(target *tree.Node) error {
 		x.out = x.out[:start]
@@ -161,7 +162,7 @@ func (x *exchange) invoke(target *tree.Node, seen *tree.Sight, op *registry.Oper
 		return err
 	}
 	if !op.ReadOnly {
-		if err := target.Write(seen, x.Validator.Present); err != nil {
+		if err := target.Write(seen); err != nil {
 			return err
 		}
 	}

@@ -15,12 +15,12 @@ import (
 // Most requests end before anything waits on them, so the standard library's
 // context, with its timer and channel, is made only when Done is called.
 type request struct {
-	parent   context.Context
-	deadline time.Time
-	timeout  time.Duration
-	header   http.Header
-	expired  atomic.Bool // its time is up, or it has been answered
-	real     atomic.Pointer[realContext]
+	parent  context.Context
+	host    *Host
+	begun   time.Duration // since the Host was made, which takes one clock and not two
+	header  http.Header
+	expired atomic.Bool // its time is up, or it has been answered
+	real    atomic.Pointer[realContext]
 
 	visit  tree.Visit
 	values [2]string // of the response's headers
@@ -31,10 +31,12 @@ type realContext struct {
 	cancel context.CancelFunc
 }
 
+func (r *request) deadline() time.Time { return r.host.made.Add(r.begun + r.host.config.timeout) }
+
 func (r *request) realize() context.Context {
 	if r.real.Load() == nil {
-		ctx, cancel := context.WithDeadline(r.parent, r.deadline)
-		if !r.real.CompareAndSwap(nil, &realContext{ctx, cancel}) || r.expired.Load() && time.Now().Before(r.deadline) {
+		ctx, cancel := context.WithDeadline(r.parent, r.deadline())
+		if !r.real.CompareAndSwap(nil, &realContext{ctx, cancel}) || r.expired.Load() && time.Now().Before(r.deadline()) {
 			cancel()
 		}
 	}
@@ -52,14 +54,14 @@ func (r *request) end() {
 // allowance returns how long the request was given, by the Host or by the service around it.
 func (r *request) allowance() time.Duration {
 	deadline, _ := r.Deadline()
-	return (r.timeout - r.deadline.Sub(deadline)).Round(time.Millisecond)
+	return (deadline.Sub(r.host.made) - r.begun).Round(time.Millisecond)
 }
 
 func (r *request) Deadline() (time.Time, bool) {
-	if sooner, ok := r.parent.Deadline(); ok && sooner.Before(r.deadline) {
+	if sooner, ok := r.parent.Deadline(); ok && sooner.Before(r.deadline()) {
 		return sooner, true
 	}
-	return r.deadline, true
+	return r.deadline(), true
 }
 
 func (r *request) Done() <-chan struct{} { return r.realize().Done() }

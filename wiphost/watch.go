@@ -12,105 +12,43 @@ import (
 // stalled read nor a stalled write, and a deadline set up front would lengthen
 // the service's own, so one is set only then. A method is never abandoned: one
 // that overruns is logged.
+//
+// The timer is left running between interactions. When it fires for one that has
+// ended, it is set for the current one.
 type watch struct {
-	timer *time.Timer
-
 	mu     sync.Mutex
+	timer  *time.Timer
+	armed  bool
 	phase  phase
 	writer http.ResponseWriter // nil in process
 	fired  bool
 }
 
-type phase int
+type phase uint8
 
 const (
-	reading phase = iota
-	parsing
+	idle phase = iota
+	reading
 	working
 	writing
-	done
 )
 
 // writeGrace is how long an answer has to leave once the request's time is up.
 const writeGrace = time.Second
 
-func (x *exchange) startWatch() {
-	x.setPhase(reading)
-	if x.watch.timer == nil {
-		x.watch.mu.Lock()
-		x.watch.timer = time.AfterFunc(x.config.timeout, x.expire)
-		x.watch.mu.Unlock()
-		return
-	}
-	x.watch.timer.Reset(x.config.timeout)
-}
-
-func (x *exchange) setPhase(p phase) {
+// startWatch begins with reading from writer's connection, which ctx's end
+// interrupts too. Pass what it returns to endReading.
+func (x *exchange) startWatch(ctx context.Context, writer http.ResponseWriter) (stop func() bool) {
 	w := &x.watch
 	w.mu.Lock()
-	if w.phase = p; p == writing && w.fired {
-		w.interrupt()
+	if w.phase, w.writer = reading, writer; w.timer == nil {
+		w.timer = time.AfterFunc(x.config.timeout, x.expire)
+	} else if !w.armed {
+		w.timer.Reset(x.config.timeout)
 	}
+	w.armed = true
 	w.mu.Unlock()
-}
-
-// stopWatch reports whether the exchange is free of its watch, and so can be reused.
-func (x *exchange) stopWatch() bool {
-	w := &x.watch
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.phase, w.writer = done, nil
-	return w.timer.Stop() && !w.fired
-}
-
-func (x *exchange) expire() {
-	w := &x.watch
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.phase == done {
-		return
-	}
-	x.request.expired.Store(true)
-	w.fired = true
-	w.interrupt()
-	if w.phase == working {
-		attrs := x.attrs()
-		// A method that heeds its context is about to return.
-		time.AfterFunc(min(x.config.timeout/4, time.Second), func() { x.reportOverrun(attrs) })
-	}
-}
-
-func (x *exchange) reportOverrun(attrs []slog.Attr) {
-	x.watch.mu.Lock()
-	running := x.watch.phase == working
-	x.watch.mu.Unlock()
-	if running {
-		x.config.log().LogAttrs(context.Background(), slog.LevelWarn,
-			"wip: application code is running past the time limit, and keeps its guard", attrs...)
-	}
-}
-
-// interrupt needs w.mu. A writer that has no deadlines cannot be interrupted.
-func (w *watch) interrupt() {
-	switch {
-	case w.writer == nil:
-	case w.phase == reading:
-		_ = http.NewResponseController(w.writer).SetReadDeadline(time.Now())
-	case w.phase == writing:
-		_ = http.NewResponseController(w.writer).SetWriteDeadline(time.Now().Add(writeGrace))
-	}
-}
-
-// watchBody interrupts the reading of the body when ctx ends. Pass what it
-// returns to bodyRead.
-func (x *exchange) watchBody(ctx context.Context, writer http.ResponseWriter) (stop func() bool) {
-	w := &x.watch
-	w.mu.Lock()
-	if w.writer = writer; w.fired {
-		w.interrupt()
-	}
-	w.mu.Unlock()
-	if ctx.Done() == nil {
+	if writer == nil || ctx.Done() == nil {
 		return nil
 	}
 	return context.AfterFunc(ctx, func() {
@@ -122,14 +60,77 @@ func (x *exchange) watchBody(ctx context.Context, writer http.ResponseWriter) (s
 	})
 }
 
-// bodyRead ends the phase of reading, and reports whether it ran undisturbed.
-func (x *exchange) bodyRead(stop func() bool) bool {
+// endReading reports whether the reading ran undisturbed.
+func (x *exchange) endReading(stop func() bool) bool {
+	w := &x.watch
+	w.mu.Lock()
+	w.phase, w.fired = working, stop != nil && !stop() || w.fired
+	undisturbed := !w.fired
+	w.mu.Unlock()
+	return undisturbed
+}
+
+func (x *exchange) startWriting() {
+	w := &x.watch
+	w.mu.Lock()
+	if w.phase = writing; w.fired {
+		w.interrupt()
+	}
+	w.mu.Unlock()
+}
+
+// stopWatch reports whether the exchange is free of its watch, and so can be reused.
+func (x *exchange) stopWatch() bool {
+	w := &x.watch
+	w.mu.Lock()
+	free := !w.fired && w.phase != reading
+	w.phase, w.writer = idle, nil
+	w.mu.Unlock()
+	return free
+}
+
+func (x *exchange) expire() {
 	w := &x.watch
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if stop != nil && !stop() {
-		w.fired = true
+	if w.armed = false; w.phase == idle {
+		return
 	}
-	w.phase = parsing
-	return !w.fired
+	if left := time.Until(x.request.deadline()); left > 0 {
+		w.armed = true
+		w.timer.Reset(left)
+		return
+	}
+	x.request.expired.Store(true)
+	w.fired = true
+	if w.interrupt(); w.phase == working {
+		// A method that heeds its context is about to return.
+		time.AfterFunc(min(x.config.timeout/4, time.Second), x.reportOverrun)
+	}
+}
+
+func (x *exchange) reportOverrun() {
+	x.watch.mu.Lock()
+	running := x.watch.phase == working
+	x.watch.mu.Unlock()
+	if !running {
+		return
+	}
+	attrs := []slog.Attr{slog.String("route", string(x.route))}
+	if x.parsed.Load() {
+		attrs = x.attrs()
+	}
+	x.config.log().LogAttrs(context.Background(), slog.LevelWarn,
+		"wip: application code is running past the time limit, and keeps its guard", attrs...)
+}
+
+// interrupt needs w.mu. A writer that has no deadlines cannot be interrupted.
+func (w *watch) interrupt() {
+	switch {
+	case w.writer == nil:
+	case w.phase == reading:
+		_ = http.NewResponseController(w.writer).SetReadDeadline(time.Now())
+	case w.phase == writing:
+		_ = http.NewResponseController(w.writer).SetWriteDeadline(time.Now().Add(writeGrace))
+	}
 }

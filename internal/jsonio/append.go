@@ -125,3 +125,25 @@ func appendDecimals(dst []byte, n uint32) []byte {
 	}
 	return dst
 }
+
+// A Literal is text that is appended again and again, such as a member's name.
+type Literal struct {
+	short [16]byte // moved whole, which is cheaper than a copy of unknown length
+	text  string
+}
+
+// NewLiteral returns the Literal of text.
+func NewLiteral(text string) Literal {
+	l := Literal{text: text}
+	copy(l.short[:], text)
+	return l
+}
+
+// Append appends the text.
+func (l *Literal) Append(dst []byte) []byte {
+	if len(l.text) > len(l.short) || cap(dst)-len(dst) < len(l.short) {
+		return append(dst, l.text...)
+	}
+	*(*[16]byte)(dst[len(dst):cap(dst)]) = l.short
+	return dst[:len(dst)+len(l.text)]
+}

@@ -76,6 +76,11 @@ func (r *Reader) Number(bits int) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
+	return ParseNumber(raw, bits)
+}
+
+// ParseNumber returns the value of a JSON number, if a float of that size can hold it.
+func ParseNumber(raw []byte, bits int) (float64, error) {
 	f, err := strconv.ParseFloat(string(raw), bits)
 	if err != nil {
 		return 0, Faultf("%s is outside the range of a %d-bit number", Clip(string(raw), 40), bits)
@@ -130,4 +135,11 @@ func AppendUnbase64(dst, text []byte) ([]byte, error) {
 		return nil, Faultf("want padded base64 in the standard alphabet, got %s", Show(text))
 	}
 	return out, nil
+}
+
+// IsBase64 reports whether text is canonical, padded base64.
+func IsBase64(text []byte) bool {
+	var scratch [48]byte
+	_, err := AppendUnbase64(scratch[:0], text)
+	return err == nil
 }

@@ -11,41 +11,47 @@ import (
 
 // Repeats spares a Host from parsing what it has parsed before.
 //
-// Clients sort a call's members, so its text is the arguments, then the
-// Interface and the operation, then the target. The middle part is the same in
-// every call of an operation, from any caller to any Object. Once it is known,
-// only the target needs parsing, and the arguments need no pass to find their
-// end. A text in any other form is parsed whole.
+// Clients sort a call's members, so its text is the arguments, the Interface
+// and the operation, the path, and the Object's validator. The two parts in the
+// middle come again and again, from any caller. Once they are known they need no
+// parsing, and the arguments need no pass to find their end. A text in any other
+// form is parsed whole.
 //
-// JSON's grammar makes that sound: if the text before the middle is one value,
-// which whoever takes the arguments checks, the whole can be read no other way.
+// JSON's grammar makes that sound: if the text before the Interface is one
+// value, which whoever takes the arguments checks, the whole can be read no
+// other way.
 type Repeats struct {
-	known [256]atomic.Pointer[repeat]
+	operations memo[wip.Call] // without target and arguments
+	paths      memo[wip.Path]
 }
 
-type repeat struct {
-	text string
-	call wip.Call // without target and arguments
+// A memo remembers what short texts meant. A newer text displaces an older.
+type memo[T any] [512]atomic.Pointer[meaning[T]]
+
+type meaning[T any] struct {
+	text  string
+	value T
 }
 
-const (
-	beforeArguments = `{"arguments":`
-	beforeInterface = `,"interface":{`
-	beforeTarget    = `,"target":`
-	maxTail         = 1024
-)
+var memoSeed = maphash.MakeSeed()
 
-var repeatSeed = maphash.MakeSeed()
+func (m *memo[T]) find(text []byte) (*meaning[T], *atomic.Pointer[meaning[T]]) {
+	slot := &m[maphash.Bytes(memoSeed, text)%uint64(len(m))]
+	if known := slot.Load(); known != nil && known.text == string(text) {
+		return known, slot
+	}
+	return nil, slot
+}
 
 // Parse is [Request.Parse] and then [Request.Check].
 func (r *Repeats) Parse(q *Request, route wip.Route, body []byte, nesting int) error {
-	var slot *atomic.Pointer[repeat]
+	var slot *atomic.Pointer[meaning[wip.Call]]
 	arguments, middle, target := cut(body)
 	if route == wip.RouteCallOperation && middle != nil {
-		slot = &r.known[maphash.Bytes(repeatSeed, middle)%uint64(len(r.known))]
-		if known := slot.Load(); known != nil && known.text == string(middle) {
-			q.Call = known.call
-			if q.Arguments = arguments; q.parseTarget(target, nesting) == nil && q.checkTarget() == nil {
+		var known *meaning[wip.Call]
+		if known, slot = r.operations.find(middle); known != nil {
+			q.Call = known.value
+			if q.Arguments = arguments; r.readTarget(q, target, nesting) {
 				return nil
 			}
 			*q, slot = Request{}, nil
@@ -58,38 +64,66 @@ func (r *Repeats) Parse(q *Request, route wip.Route, body []byte, nesting int) e
 		return err
 	}
 	// The parse has confirmed the cut if both ends are what it found.
-	if slot != nil && len(q.Arguments) == len(arguments) && new(Request).parseTarget(target, nesting) == nil {
-		slot.Store(&repeat{text: string(middle), call: wip.Call{
+	if slot != nil && len(q.Arguments) == len(arguments) && r.readTarget(new(Request), target, nesting) {
+		slot.Store(&meaning[wip.Call]{string(middle), wip.Call{
 			Interface: q.Interface, ScopeRef: q.ScopeRef, InterfaceValidator: q.InterfaceValidator, Operation: q.Operation,
 		}})
 	}
 	return nil
 }
 
+// readTarget reports whether text is a well-formed target, and puts it in q.
+func (r *Repeats) readTarget(q *Request, text []byte, nesting int) bool {
+	// Base64 has no colon, and is a JSON string as it stands.
+	head := text[:bytes.LastIndexByte(text, ':')+1]
+	validator, opens := bytes.CutPrefix(text[len(head):], []byte(`"`))
+	validator, closes := bytes.CutSuffix(validator, []byte(`"}`))
+	guarded := opens && closes && bytes.HasSuffix(head, []byte(`,"validator":`))
+	known, slot := r.paths.find(head)
+	if guarded && known != nil {
+		q.Path, q.Validator = known.value, wip.Some(string(validator))
+		return jsonio.IsBase64(validator)
+	}
+	e := envelope{Reader: jsonio.NewReader(text, nesting-1)}
+	defer e.Release()
+	if e.target(&q.Call) != nil || e.End() != nil || q.checkTarget() != nil {
+		return false
+	}
+	if guarded {
+		slot.Store(&meaning[wip.Path]{string(head), q.Path})
+	}
+	return true
+}
+
 // cut guesses at the three parts of a call with sorted members.
 func cut(body []byte) (arguments, middle, target []byte) {
-	rest, ok := bytes.CutPrefix(bytes.TrimRight(body, "\n"), []byte(beforeArguments+"{"))
-	if !ok || !bytes.HasSuffix(rest, []byte("}}")) {
+	const opening, beforeTarget, maxTail = `{"arguments":`, `,"target":`, 1024
+	body = bytes.TrimSuffix(body, []byte("\n"))
+	if !bytes.HasPrefix(body, []byte(opening+"{")) || !bytes.HasSuffix(body, []byte("}}")) {
 		return nil, nil, nil
 	}
-	rest = body[len(beforeArguments) : len(beforeArguments)+len(rest)]
-	near := max(0, len(rest)-maxTail)
-	start := bytes.Index(rest[near:], []byte(beforeInterface))
+	rest := body[len(opening) : len(body)-1]
+	start := objectMember(rest, max(0, len(rest)-maxTail), `,"interface":`)
 	if start < 0 {
 		return nil, nil, nil
 	}
-	arguments, rest = rest[:near+start], rest[near+start:]
-	if middle, target, ok = bytes.Cut(rest, []byte(beforeTarget)); !ok {
+	end := objectMember(rest, start, beforeTarget)
+	if end < 0 {
 		return nil, nil, nil
 	}
-	return arguments, middle, target
+	return rest[:start], rest[start:end], rest[end+len(beforeTarget):]
 }
 
-func (q *Request) parseTarget(text []byte, nesting int) error {
-	e := envelope{Reader: jsonio.NewReader(text, nesting-1)}
-	defer e.Release()
-	if err := e.target(&q.Call); err != nil {
-		return err
+// objectMember returns where label next stands before an object, or -1.
+func objectMember(text []byte, from int, label string) int {
+	for at := from + len(label); at < len(text); at++ {
+		skip := bytes.IndexByte(text[at:], '{')
+		if skip < 0 {
+			break
+		}
+		if at += skip; string(text[at-len(label):at]) == label {
+			return at - len(label)
+		}
 	}
-	return e.End()
+	return -1
 }
