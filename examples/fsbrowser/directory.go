@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"io/fs"
+	"path"
+
+	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wip"
+)
+
+const (
+	// maxChildren is the most entries that a directory shows when it is observed.
+	maxChildren = 1000
+	// maxDepth is as far below a mount as the Host follows a path.
+	maxDepth = 1024
+)
+
+// A directory is the Object of a directory on disk. It has no map or slice, so
+// the Host looks up its children without waiting for its lock.
+type directory struct {
+	disk   *disk
+	path   string // on disk, free of links
+	parent *directory
+	depth  int
+}
+
+// WIPVersion is a constant, so that files that come and go refuse neither a
+// create nor the next page of a list.
+func (d *directory) WIPVersion(context.Context) (string, error) { return "directory", nil }
+
+// WIPChild finds one child without reading the directory.
+func (d *directory) WIPChild(_ context.Context, name string) (any, error) {
+	target, info, err := d.disk.resolve(d.path, name)
+	if unreachable(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return d.child(name, target, info), nil
+}
+
+// WIPChildren returns every child, or none if there are too many. A directory
+// that cannot be read has none either, so that its parent can be observed.
+func (d *directory) WIPChildren(ctx context.Context) ([]tree.Child, error) {
+	if d.depth == maxDepth || d.repeatsAncestor() {
+		return nil, nil
+	}
+	children, err := d.children(ctx)
+	if unreachable(err) {
+		return nil, nil
+	}
+	return children, err
+}
+
+func (d *directory) children(ctx context.Context) ([]tree.Child, error) {
+	handle, err := openDirectory(d.disk.root, d.path)
+	if err != nil {
+		return nil, err
+	}
+	defer handle.Close()
+	names, err := d.disk.readNames(ctx, handle, maxChildren)
+	if err != nil {
+		return nil, err
+	}
+	var children []tree.Child
+	for _, n := range names {
+		target, info, err := d.disk.inspect(handle, d.path, n.name)
+		switch {
+		case unreachable(err):
+			continue
+		case err != nil || len(children) == maxChildren:
+			return nil, err
+		}
+		children = append(children, tree.Child{Name: n.name, Value: d.child(n.name, target, info)})
+	}
+	return children, nil
+}
+
+func (d *directory) child(name, target string, info fs.FileInfo) any {
+	if info.IsDir() {
+		return &directory{disk: d.disk, path: target, parent: d, depth: d.depth + 1}
+	}
+	return &file{disk: d.disk, path: target, link: path.Join(d.path, name), info: info}
+}
+
+// repeatsAncestor reports whether a link has led back to a directory on the way
+// here. With children, it would make a deep observation endless.
+func (d *directory) repeatsAncestor() bool {
+	for above := d.parent; above != nil; above = above.parent {
+		if above.path == d.path {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *directory) List(ctx context.Context, args PageArgs) (Listing, error) {
+	var items []Item
+	w := walk{found: func(entry wip.Path, info fs.FileInfo) {
+		if info.IsDir() {
+			items = append(items, Item{Entry: entry, Kind: KindDirectory})
+		} else {
+			items = append(items, Item{Entry: entry, Kind: KindFile, Size: info.Size()})
+		}
+	}}
+	next, err := w.page(ctx, d, args)
+	return Listing{Items: items, NextCursor: next}, err
+}
+
+func (d *directory) Search(ctx context.Context, args SearchArgs) (Matches, error) {
+	pattern, err := parseGlob(args.Pattern)
+	if err != nil {
+		return Matches{}, err
+	}
+	var items []wip.Path
+	w := walk{pattern: pattern, found: func(entry wip.Path, _ fs.FileInfo) { items = append(items, entry) }}
+	next, err := w.page(ctx, d, args.PageArgs)
+	return Matches{Items: items, NextCursor: next}, err
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"path"
+	"strings"
+
+	"github.com/wipgo/wipgo/wip"
+)
+
+// A glob is a well-formed pattern of [path.Match].
+type glob string
+
+// parseGlob checks a pattern. It accepts the shell's [!a-z], which path.Match
+// would take for a class that contains "!".
+func parseGlob(pattern string) (glob, error) {
+	if strings.Contains(pattern, "/") {
+		return "", wip.InvalidArguments(`pattern: it is matched against names at any depth, so it cannot have a "/"; try one like *.go`)
+	}
+	b, class := []byte(pattern), -1
+	for i := 0; i < len(b); i++ {
+		switch {
+		case b[i] == '\\':
+			i++
+		case b[i] == '[' && class < 0:
+			class = i
+		case b[i] == '!' && class >= 0 && i == class+1:
+			b[i] = '^'
+		case b[i] == ']':
+			class = -1
+		}
+	}
+	if _, err := path.Match(string(b), ""); err != nil {
+		return "", wip.InvalidArguments(`pattern: it has a malformed [class] or ends in \; write \[ for a bracket and \\ for a backslash`)
+	}
+	return glob(b), nil
+}
+
+func (g glob) matches(name string) bool {
+	ok, _ := path.Match(string(g), name)
+	return ok
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// maxKeptNames bounds the memory of listings, at about 50 bytes a name.
+const maxKeptNames = 1 << 20
+
+// listings keeps the sorted names of large directories between pages. Reading
+// and sorting them for every page would make paging quadratic.
+//
+// A walk uses only a listing that was read after its first page began. Such a
+// listing has every file that lasts for the whole walk, however much else has
+// changed since.
+type listings struct {
+	clock atomic.Uint64 // ticks when a walk begins
+	room  int
+
+	mu    sync.Mutex
+	kept  []listing // the least recently used first
+	total int       // of their names
+}
+
+type listing struct {
+	dir   string
+	read  uint64 // the tick at which reading began
+	names []dirent
+}
+
+func newListings(room int) *listings {
+	l := &listings{room: room}
+	l.clock.Store(uint64(time.Now().UnixNano())) // past the cursors of earlier runs
+	return l
+}
+
+// get returns the names in dir, if they were read at the given tick or later.
+func (l *listings) get(dir string, since uint64) ([]dirent, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	i := l.index(dir)
+	if i < 0 || l.kept[i].read < since {
+		return nil, false
+	}
+	found := l.kept[i]
+	l.kept = append(slices.Delete(l.kept, i, i+1), found)
+	return found.names, true
+}
+
+// put keeps a listing. One that is larger than all the room is kept alone.
+func (l *listings) put(fresh listing) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if i := l.index(fresh.dir); i >= 0 {
+		l.drop(i)
+	}
+	for len(l.kept) > 0 && l.total+len(fresh.names) > l.room {
+		l.drop(0)
+	}
+	l.kept, l.total = append(l.kept, fresh), l.total+len(fresh.names)
+}
+
+func (l *listings) index(dir string) int {
+	return slices.IndexFunc(l.kept, func(k listing) bool { return k.dir == dir })
+}
+
+func (l *listings) drop(i int) {
+	l.total -= len(l.kept[i].names)
+	l.kept = slices.Delete(l.kept, i, i+1)
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A dirent is a name in a directory, with its type when the directory was read.
+type dirent struct {
+	name string
+	kind fs.FileMode // 0, fs.ModeDir or fs.ModeSymlink
+}
+
+// openDirectory opens name as a Root. Without the "/.", it would wait for ever
+// on a FIFO that has taken the directory's place.
+func openDirectory(in *os.Root, name string) (*os.Root, error) { return in.OpenRoot(name + "/.") }
+
+// readNames returns the served names in a directory, sorted. It stops reading
+// and returns none once it has seen more than limit files and directories.
+// Links do not count, since they may lead nowhere.
+func (d *disk) readNames(ctx context.Context, handle *os.Root, limit int) ([]dirent, error) {
+	dir, err := openForNames(handle)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	var names []dirent
+	for count := 0; count <= limit; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		batch, err := dir.ReadDir(512)
+		if errors.Is(err, io.EOF) {
+			slices.SortFunc(names, func(a, b dirent) int { return strings.Compare(a.name, b.name) })
+			return names, nil
+		} else if err != nil {
+			return nil, err
+		}
+		names = slices.Grow(names, len(batch))
+		for _, e := range batch {
+			if e.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 || !d.serves(e.Name()) {
+				continue
+			}
+			if names = append(names, dirent{e.Name(), e.Type()}); e.Type() != fs.ModeSymlink {
+				count++
+			}
+		}
+	}
+	return nil, nil
+}

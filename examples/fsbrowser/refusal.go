@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"syscall"
+
+	"github.com/wipgo/wipgo/wip"
+)
+
+// unreachable reports whether err means that a name leads to nothing that can
+// be served. Any other error, such as a failing disk, must not pass for that.
+func unreachable(err error) bool {
+	return isAny(err, fs.ErrNotExist, fs.ErrPermission, syscall.ENOTDIR, syscall.ELOOP, syscall.ENAMETOOLONG, syscall.EINVAL)
+}
+
+// refuse turns an error that changed nothing into a refusal, which promises
+// that to the caller. It passes on nil, and an error that is a refusal already.
+func refuse(err error) error {
+	if _, refusal := errors.AsType[*wip.Refusal](err); refusal || err == nil {
+		return err
+	}
+	code := wip.CodeInternal
+	switch {
+	case isAny(err, fs.ErrNotExist, syscall.ENOTDIR):
+		code = wip.CodeNotFound
+	case isAny(err, fs.ErrPermission, syscall.EROFS):
+		code = wip.CodePermissionDenied
+	case isAny(err, syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG):
+		code = wip.CodeResourceLimitExceeded
+	}
+	return &wip.Refusal{Code: code, Message: cause(err).Error()}
+}
+
+// cause returns the system's own words, without the path that package os adds.
+func cause(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
+	}
+	return err
+}
+
+func isAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+}
