@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/wipgo/wipgo/middleware"
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wiphost"
+)
+
+// newHost publishes the todos in db, and says who may do what.
+func newHost(db *database) *wiphost.Host {
+	host := wiphost.New(
+		wiphost.Caller(roleOf),
+		wiphost.Secret(db.secret), // stored with the todos, so all replicas give the same refs and validators
+		wiphost.Declare(registry.Enum(PriorityLow, PriorityNormal, PriorityHigh)),
+	)
+
+	lister := host.Register("/todos", "todo.list", (*List)(nil), registry.ReadOnly("Query"))
+	reader := host.Register("/todos", "todo.read", (*Reader)(nil), registry.ReadOnly("Get"))
+	writer := host.Register("/todos", "todo.write", (*Writer)(nil),
+		registry.FailsWith[OpenDependencies]("Complete", "has_open_dependencies"),
+		registry.Fails("DependOn", "no_such_todo", errNoSuchTodo),
+		registry.Fails("DependOn", "cycle", errCycle),
+	)
+
+	host.Mount("/todos", &list{searchSQL: db.search, cursors: newCursors(db.secret)}, lister,
+		tree.Description("Things to do. Listed are current, which is the oldest open todo, and the 100 oldest open ones; query finds the rest."),
+		tree.For[*todo](reader, writer),
+		// Each request is one transaction, and writers take turns, so what a
+		// method has read is still true when it commits.
+		tree.SQL(db.DB, tree.OwnLocking(sql.LevelReadCommitted, db.lockForWriting)),
+	)
+
+	host.Use(
+		middleware.Validate(),
+		middleware.RequireValidator(writer),
+		middleware.HideObjects(func(ctx context.Context, t *todo) bool { return t.Private && isViewer(ctx) }),
+		middleware.HideInterface(isViewer, writer),
+		middleware.HideOperations(isViewer, lister, "clear_done"),
+		middleware.ReadOnly(isViewer),
+	)
+	return host
+}

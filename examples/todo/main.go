@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+func main() {
+	addr := flag.String("addr", "127.0.0.1:8080", "the `HOST:PORT` to listen on; port 0 picks a free one")
+	source := flag.String("db", "todo.db", "an SQLite `file`, or a postgres:// URL")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		fmt.Fprintln(os.Stderr, "todo: it takes only flags; name the database with -db")
+		os.Exit(2)
+	}
+	if err := run(*addr, *source); err != nil {
+		fmt.Fprintln(os.Stderr, "todo:", err)
+		os.Exit(1)
+	}
+}
+
+func run(addr, source string) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	tokens, err := readTokens(os.Getenv)
+	if err != nil {
+		return err
+	}
+	address, err := chooseAddress(addr, tokens)
+	if err != nil {
+		return err
+	}
+	listener, err := net.ListenTCP("tcp", address) // first, so that a busy port leaves no database behind
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with -addr", err)
+	}
+	defer listener.Close()
+
+	db, err := openDatabase(ctx, source)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	e, err := newEcho(db, tokens)
+	if err != nil {
+		return err
+	}
+	fmt.Print(greeting(*listener.Addr().(*net.TCPAddr), tokens))
+	return serve(ctx, listener, e)
+}
+
+// greeting tells where the service is, and gives a command to try.
+func greeting(bound net.TCPAddr, tokens tokens) string {
+	note := ""
+	if bound.IP.IsUnspecified() {
+		bound.IP, note = net.IPv4(127, 0, 0, 1), " and on every other interface"
+	}
+	authorization := ""
+	for _, r := range []role{viewer, editor} {
+		if tokens[r] != "" { // the shell fills it in, without a final newline, so no log holds it
+			authorization = fmt.Sprintf(` -H "Authorization: Bearer $(printf %%s "$%s")"`, r.variable())
+		}
+	}
+	return fmt.Sprintf(`Serving todos at http://%[1]s/wip%[2]s
+Try: curl 'http://%[1]s/wip/v1/observe'%[3]s -H 'Content-Type: application/json' -d '{"path":"/todos","depth":1}'
+`, &bound, note, authorization)
+}
