@@ -16,7 +16,7 @@ import (
 // nested ones included. It reports up to ten broken rules under their wire
 // names. Each rule is tried at set-up.
 func Validate() wiphost.Middleware {
-	return validateBy(reflectdesc.Judge{Field: fieldJudge(validator.New())})
+	return validateBy(reflectdesc.Judge{Field: fieldJudge(validator.New()), BySize: bySize})
 }
 
 // ValidateWith is [Validate] on the application's own validator, with its custom
@@ -26,6 +26,15 @@ func ValidateWith(v *validator.Validate) wiphost.Middleware {
 		return wiphost.Middleware{Err: errors.New("middleware.ValidateWith got no validator; pass one, or use middleware.Validate")}
 	}
 	return validateBy(reflectdesc.Judge{Field: fieldJudge(v), Struct: structJudge(v)})
+}
+
+// bySize knows only the stock rules: an application's validator may redefine them.
+func bySize(rule string) bool {
+	switch name, _, _ := strings.Cut(rule, "="); name {
+	case "required", "min", "max", "len", "gt", "gte", "lt", "lte":
+		return !strings.Contains(rule, "|")
+	}
+	return false
 }
 
 func validateBy(judge reflectdesc.Judge) wiphost.Middleware {

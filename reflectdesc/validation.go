@@ -19,6 +19,10 @@ type Judge struct {
 	// Field returns the rule that value breaks, such as "min=3", or "". It
 	// panics if the rules are malformed. Parent is the struct that holds value.
 	Field func(ctx context.Context, value, parent any, rules string) string
+	// BySize, which may be nil, reports whether a rule's verdict depends only on
+	// an integer's value, a string's number of characters or a slice's length.
+	// Field is then asked once about each small size that it accepts.
+	BySize func(rule string) bool
 	// Struct, which may be nil, applies rules that are not in validate tags to
 	// a struct, and to those of its fields that skip does not name.
 	Struct func(ctx context.Context, value any, skip map[string]bool) []Breach
@@ -180,9 +184,12 @@ func (v *validation) value(p *plan, tag string, at site) check {
 	if inside == nil && own == nil {
 		return nil
 	}
+	if inside == nil {
+		return func(a *audit, value mem.Ptr, parent any) { own(a, value, parent) }
+	}
 	skipsEmpty := r.skipsEmpty() && !p.nullable
 	return func(a *audit, value mem.Ptr, parent any) {
-		if own != nil && !own(a, value, parent) || inside == nil || skipsEmpty && p.typ.Value(value).IsZero() {
+		if own != nil && !own(a, value, parent) || skipsEmpty && p.typ.Value(value).IsZero() {
 			return
 		}
 		if value, ok := p.unwrap(value); ok {
@@ -232,10 +239,20 @@ func (v *validation) own(p *plan, list []string, at site) func(a *audit, value m
 	if held.kind == wip.KindJSON {
 		judge = wary(judge, list)
 	}
+	var known *verdicts
+	if v.judge.BySize != nil && !slices.ContainsFunc(list, func(rule string) bool { return !steers(rule) && !v.judge.BySize(rule) }) {
+		known = newVerdicts(&held.typ)
+	}
 	return func(a *audit, value mem.Ptr, parent any) bool {
 		var broken string
 		if value, ok := p.unwrap(value); ok {
-			broken = judge(a.ctx, box(value), parent, all)
+			accepted := known.of(value)
+			if accepted != nil && accepted.Load() {
+				return true
+			}
+			if broken = judge(a.ctx, box(value), parent, all); broken == "" && accepted != nil {
+				accepted.Store(true)
+			}
 		} else if whenAbsent != "" {
 			broken = judge(a.ctx, none, parent, whenAbsent)
 		}

@@ -24,7 +24,8 @@ type Definition struct {
 	whole    View
 	index    map[string]int
 	compiled *reflectdesc.Interface
-	bindings sync.Map // reflect.Type to binding
+	first    atomic.Pointer[binding] // most Interfaces have one Go type
+	bindings sync.Map                // reflect.Type to binding
 
 	mu    sync.Mutex
 	views map[string]*View
@@ -86,6 +87,14 @@ func reflected(compiled *reflectdesc.Interface) *Definition {
 
 // Index returns the place of the named operation in Operations.
 func (d *Definition) Index(operation string) (int, bool) {
+	if len(d.Operations) <= 8 { // a scan is faster than a hash
+		for i := range d.Operations {
+			if d.Operations[i].Name == operation {
+				return i, true
+			}
+		}
+		return 0, false
+	}
 	i, ok := d.index[operation]
 	return i, ok
 }
@@ -111,15 +120,20 @@ func (d *Definition) View(hidden []byte) *View {
 }
 
 type binding struct {
+	typ   reflect.Type
 	funcs []reflect.Value
 	err   error
 }
 
 func (d *Definition) bind(t reflect.Type) *binding {
+	if first := d.first.Load(); first != nil && first.typ == t {
+		return first
+	}
 	b, ok := d.bindings.Load(t)
 	if !ok {
 		funcs, err := d.compiled.Bind(t)
-		b, _ = d.bindings.LoadOrStore(t, &binding{funcs, err})
+		b, _ = d.bindings.LoadOrStore(t, &binding{t, funcs, err})
+		d.first.CompareAndSwap(nil, b.(*binding))
 	}
 	return b.(*binding)
 }

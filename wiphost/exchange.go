@@ -22,6 +22,7 @@ type exchange struct {
 	running atomic.Pointer[registry.Operation]
 	in      body
 	out     []byte
+	recent  *registry.Interface
 	idle    int // uses in a row that left large buffers mostly empty
 	interaction
 }

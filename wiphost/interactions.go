@@ -65,13 +65,21 @@ func (x *exchange) callOperation() error {
 
 // writes foresees whether the call needs its guard for writing.
 func (x *exchange) writes() bool {
-	if i := x.host.registry.Find(x.Interface); i != nil {
+	if i := x.find(); i != nil {
 		if def := i.Definition(); def != nil {
 			n, ok := def.Index(x.Operation)
 			return ok && !def.Operations[n].ReadOnly
 		}
 	}
 	return false
+}
+
+// find looks up the call's Interface, which is often that of the call before.
+func (x *exchange) find() *registry.Interface {
+	if x.recent == nil || !x.recent.Is(x.Interface) || x.recent.Definition() == nil {
+		x.recent = x.host.registry.Find(x.Interface)
+	}
+	return x.recent
 }
 
 // call follows the specification's list of preconditions, with the wire's order

@@ -88,13 +88,27 @@ func (r *Reader) OpenObject() error { return r.open('{', "an object") }
 // OpenList enters a list. Call More before each item.
 func (r *Reader) OpenList() error { return r.open('[', "a list") }
 
-func (r *Reader) open(kind jsontext.Kind, want string) error {
-	token, err := r.dec.ReadToken()
+// token returns the text of the next token, which is what jsontext has passed
+// over, less the separators before it.
+func (r *Reader) token() ([]byte, error) {
+	start := r.dec.InputOffset()
+	if _, err := r.dec.ReadToken(); err != nil {
+		return nil, err
+	}
+	text := r.data[start:r.dec.InputOffset()]
+	for text[0] == ',' || text[0] == ':' || text[0] <= ' ' {
+		text = text[1:]
+	}
+	return text, nil
+}
+
+func (r *Reader) open(bracket byte, want string) error {
+	token, err := r.token()
 	if err != nil {
 		return err
 	}
-	if token.Kind() != kind {
-		return mismatch(want, token.Kind())
+	if token[0] != bracket {
+		return mismatch(want, token)
 	}
 	if r.room--; r.room < 0 {
 		return ErrTooDeep
@@ -123,18 +137,13 @@ func (r *Reader) More() bool {
 // Name returns the next name in the open object, valid until the next read,
 // or leaves the object and returns false. The caller must refuse duplicates.
 func (r *Reader) Name() ([]byte, bool, error) {
-	start := r.dec.InputOffset()
-	if _, err := r.dec.ReadToken(); err != nil {
+	token, err := r.token()
+	if err != nil {
 		return nil, false, err
 	}
-	// Here the token is a name or the object's end, after at most a comma and space.
-	token := r.data[start:r.dec.InputOffset()]
-	if token[len(token)-1] == '}' {
+	if token[0] == '}' {
 		r.room++
 		return nil, false, nil
-	}
-	for token[0] != '"' {
-		token = token[1:]
 	}
 	name, err := r.unquote(token)
 	return name, err == nil, err
@@ -164,9 +173,9 @@ func Inspect(data []byte, nesting int) error {
 	}
 }
 
-func mismatch(want string, got jsontext.Kind) error {
+func mismatch(want string, token []byte) error {
 	found := "a boolean"
-	switch got {
+	switch jsontext.Value(token).Kind() {
 	case 'n':
 		found = "null"
 	case '"':

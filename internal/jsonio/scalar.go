@@ -13,31 +13,31 @@ const MaxInteger = 1<<53 - 1
 
 // Null reads null.
 func (r *Reader) Null() error {
-	token, err := r.dec.ReadToken()
-	if err == nil && token.Kind() != 'n' {
-		return mismatch("null", token.Kind())
+	token, err := r.token()
+	if err == nil && token[0] != 'n' {
+		return mismatch("null", token)
 	}
 	return err
 }
 
 // Bool reads a boolean.
 func (r *Reader) Bool() (bool, error) {
-	token, err := r.dec.ReadToken()
+	token, err := r.token()
 	if err != nil {
 		return false, err
 	}
-	kind := token.Kind()
+	kind := token[0]
 	if kind != 't' && kind != 'f' {
-		return false, mismatch("a boolean", kind)
+		return false, mismatch("a boolean", token)
 	}
 	return kind == 't', nil
 }
 
 // Numeral reads a number and returns its digits.
 func (r *Reader) Numeral(want string) ([]byte, error) {
-	raw, err := r.dec.ReadValue()
-	if err == nil && raw.Kind() != '0' {
-		return nil, mismatch(want, raw.Kind())
+	raw, err := r.token()
+	if err == nil && raw[0] != '-' && raw[0]-'0' > 9 {
+		return nil, mismatch(want, raw)
 	}
 	return raw, err
 }
@@ -91,12 +91,12 @@ func ParseNumber(raw []byte, bits int) (float64, error) {
 // Text reads a string and returns it unescaped, valid until the next read.
 // want says what the string stands for, should something else be there.
 func (r *Reader) Text(want string) ([]byte, error) {
-	raw, err := r.dec.ReadValue()
+	raw, err := r.token()
 	if err != nil {
 		return nil, err
 	}
 	if raw[0] != '"' {
-		return nil, mismatch(want, raw.Kind())
+		return nil, mismatch(want, raw)
 	}
 	return r.unquote(raw)
 }
@@ -135,11 +135,4 @@ func AppendUnbase64(dst, text []byte) ([]byte, error) {
 		return nil, Faultf("want padded base64 in the standard alphabet, got %s", Show(text))
 	}
 	return out, nil
-}
-
-// IsBase64 reports whether text is canonical, padded base64.
-func IsBase64(text []byte) bool {
-	var scratch [48]byte
-	_, err := AppendUnbase64(scratch[:0], text)
-	return err == nil
 }

@@ -115,3 +115,6 @@ func (t *Type) Copy(value any) Ptr {
 func (t *Type) NewItems(n int) Ptr {
 	return Ptr{reflect.MakeSlice(reflect.SliceOf(t.Type), n, n).UnsafePointer()}
 }
+
+// String returns b as a string without a copy. Nothing may change b afterwards.
+func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

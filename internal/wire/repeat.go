@@ -74,25 +74,35 @@ func (r *Repeats) Parse(q *Request, route wip.Route, body []byte, nesting int) e
 
 // readTarget reports whether text is a well-formed target, and puts it in q.
 func (r *Repeats) readTarget(q *Request, text []byte, nesting int) bool {
-	// Base64 has no colon, and is a JSON string as it stands.
-	head := text[:bytes.LastIndexByte(text, ':')+1]
-	validator, opens := bytes.CutPrefix(text[len(head):], []byte(`"`))
-	validator, closes := bytes.CutSuffix(validator, []byte(`"}`))
-	guarded := opens && closes && bytes.HasSuffix(head, []byte(`,"validator":`))
+	head, validator := cutValidator(text)
 	known, slot := r.paths.find(head)
-	if guarded && known != nil {
+	if known != nil {
 		q.Path, q.Validator = known.value, wip.Some(string(validator))
-		return jsonio.IsBase64(validator)
+		return true
 	}
 	e := envelope{Reader: jsonio.NewReader(text, nesting-1)}
 	defer e.Release()
 	if e.target(&q.Call) != nil || e.End() != nil || q.checkTarget() != nil {
 		return false
 	}
-	if guarded {
+	if head != nil {
 		slot.Store(&meaning[wip.Path]{string(head), q.Path})
 	}
 	return true
+}
+
+// cutValidator parts a target from a last member that is a validator of letters,
+// as this Host's are. Those are a JSON string and canonical base64 as they stand.
+func cutValidator(target []byte) (head, validator []byte) {
+	rest, ok := bytes.CutSuffix(target, []byte(`"}`))
+	start := len(rest)
+	for start > 0 && rest[start-1]|0x20-'a' < 26 {
+		start--
+	}
+	if !ok || (len(rest)-start)%4 != 0 || !bytes.HasSuffix(rest[:start], []byte(`,"validator":"`)) {
+		return nil, nil
+	}
+	return rest[:start], rest[start:]
 }
 
 // cut guesses at the three parts of a call with sorted members.
