@@ -1,0 +1,227 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wip/textview"
+)
+
+// DefaultMaxObjects bounds a crawl unless [Options.MaxObjects] does.
+const DefaultMaxObjects = 1000
+
+// absent is the name of an Object, Interface, operation, member or case that no
+// Host is expected to have.
+const absent = "wip-check-absent-7f3a91"
+
+// Options say how far a check goes. The zero value starts at the root and sends
+// no calls.
+type Options struct {
+	// Paths are where the crawl starts, the root if there are none. An Object
+	// that is not indexable is checked only if it is named here.
+	Paths []wip.Path
+	// MaxObjects bounds the crawl. Each listing gets its turn, so one large
+	// collection does not use it all up.
+	MaxObjects int
+	// Calls adds calls that the Host must all refuse. Those about preconditions
+	// name no real operation. Those about arguments must, so a Host that is lax
+	// about arguments runs some of them: use data that can be lost.
+	Calls bool
+}
+
+// An Endpoint is a Host over HTTP.
+type Endpoint struct {
+	URL    string       // such as "http://localhost:8080/wip"
+	Header http.Header  // added to every request
+	Client *http.Client // may be nil; redirects are never followed
+}
+
+// Check checks the Host at an endpoint, its HTTP binding included. An error says
+// that the check could not be finished, for one of the reasons that a
+// client.Client gives; the Report then has what was found so far.
+func Check(ctx context.Context, endpoint Endpoint, options Options) (Report, error) {
+	c := newChecker(ctx, options)
+	defer c.stop(nil)
+	remote, err := newRemote(c, endpoint)
+	if err != nil {
+		return Report{}, err
+	}
+	c.host = remote
+	if c.checkWorldspace() {
+		remote.checkBinding()
+		remote.checkEnvelopes()
+	}
+	return c.report()
+}
+
+// CheckHost is [Check] without HTTP, for a Host in the same process.
+func CheckHost(ctx context.Context, host wip.Host, options Options) (Report, error) {
+	c := newChecker(ctx, options)
+	defer c.stop(nil)
+	c.host = local{c, host}
+	c.checkWorldspace()
+	return c.report()
+}
+
+type checker struct {
+	Options
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	host wip.Host // checks nothing that the checker goes on to judge
+
+	visited    []visit
+	refs       map[string]visit
+	interfaces []published
+
+	mu                  sync.Mutex
+	breaches, unchecked findings
+	requests, calls     int
+	cutOff              bool // a call was on its way when the check was stopped
+}
+
+func newChecker(ctx context.Context, options Options) *checker {
+	c := &checker{Options: options, refs: map[string]visit{}, breaches: findings{}, unchecked: findings{}}
+	c.ctx, c.stop = context.WithCancelCause(ctx)
+	if len(c.Paths) == 0 {
+		c.Paths = []wip.Path{wip.Root}
+	}
+	if c.MaxObjects <= 0 {
+		c.MaxObjects = DefaultMaxObjects
+	}
+	for _, path := range c.Paths {
+		if err := path.Check(); err != nil {
+			c.stop(fmt.Errorf("%s: %w", textview.Path(path), err))
+		}
+	}
+	return c
+}
+
+// checkWorldspace reports whether there was one to check.
+func (c *checker) checkWorldspace() bool {
+	c.crawl()
+	if len(c.visited) == 0 {
+		return false
+	}
+	c.fetchInterfaces()
+	c.checkDepths()
+	c.checkAbsences()
+	if c.Calls {
+		c.checkCalls()
+	}
+	c.refetchInterfaces()
+	return true
+}
+
+func (c *checker) report() (Report, error) {
+	report := Report{
+		Breaches: c.breaches.sorted(), Unchecked: c.unchecked.sorted(),
+		Objects: len(c.visited), Requests: c.requests, Calls: c.calls,
+	}
+	for _, p := range c.interfaces {
+		report.Interfaces = append(report.Interfaces, p.Interface)
+	}
+	slices.SortFunc(report.Interfaces, func(a, b wip.Interface) int {
+		return cmp.Or(cmp.Compare(a.Reference.Scope, b.Reference.Scope), cmp.Compare(a.Reference.Name, b.Reference.Name))
+	})
+	err := context.Cause(c.ctx)
+	if c.cutOff {
+		err = fmt.Errorf("%w: %w", client.ErrOutcomeUnknown, err)
+	}
+	return report, err
+}
+
+func (c *checker) breach(rule Rule, where, format string, args ...any) {
+	c.note(c.breaches, rule, where, fmt.Sprintf(format, args...))
+}
+
+func (c *checker) skip(rule Rule, where, format string, args ...any) {
+	c.note(c.unchecked, rule, where, fmt.Sprintf(format, args...))
+}
+
+func (c *checker) note(in findings, rule Rule, where, text string) {
+	if c.ctx.Err() != nil {
+		return // requests now fail through no fault of the Host
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	in.add(rule, where, jsonio.Clip(text, 1000))
+}
+
+// send counts the request that do makes, unless the check has been stopped.
+func (c *checker) send(route wip.Route, do func() error) error {
+	if err := c.ctx.Err(); err != nil {
+		return err
+	}
+	err := do()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.requests++
+	if route == wip.RouteCallOperation {
+		c.calls++
+		c.cutOff = c.cutOff || err != nil && codeOf(err) == "" && c.ctx.Err() != nil
+	}
+	return err
+}
+
+// A fault is an answer that cannot be used, and the rule that it breaks.
+type fault struct {
+	rule Rule
+	error
+}
+
+func (f fault) Unwrap() error { return f.error }
+
+func codeOf(err error) wip.Code {
+	if failure, ok := errors.AsType[*wip.Failure](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+// expect judges the answer to a request that must fail with one of the codes, or
+// succeed if there are none.
+func (c *checker) expect(rule Rule, where, request string, err error, want ...wip.Code) {
+	code := codeOf(err)
+	if err == nil && len(want) == 0 || slices.Contains(want, code) {
+		return
+	}
+	wanted := "success"
+	if len(want) > 0 {
+		wanted = strings.ReplaceAll(strings.Trim(fmt.Sprint(want), "[]"), " ", " or ")
+	}
+	broken, isFault := errors.AsType[fault](err)
+	switch {
+	case err == nil:
+		c.breach(rule, where, "%s: want %s, got success", request, wanted)
+	case isFault:
+		c.breach(broken.rule, where, "%s: %v", request, err)
+	case code == wip.CodeResourceLimitExceeded || errors.Is(err, errTurnedAway) ||
+		errors.Is(err, wip.ErrUnsupportedFormat) || errors.Is(err, client.ErrResponseTooLarge):
+		c.skip(rule, where, "%s: %v", request, err)
+	case code == "" || code == wip.CodeInternal && len(want) == 0:
+		c.breach(RuleAnswer, where, "%s: %v", request, err)
+	default:
+		c.breach(rule, where, "%s: want %s, got %s", request, wanted, code)
+	}
+}
+
+// inParallel hides a distant Host's latency without crowding it.
+func inParallel(n int, do func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i := range n {
+		group.Go(func() error { do(i); return nil })
+	}
+	_ = group.Wait() // no function fails
+}
