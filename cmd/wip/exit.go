@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
 
@@ -26,19 +28,66 @@ func (e usageError) Unwrap() error { return e.error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// A reportedError ends a command whose output has already said what went wrong.
+type reportedError struct{ status int }
+
+func (e reportedError) Error() string { return fmt.Sprintf("exit status %d", e.status) }
+
+// An advisedError comes with lines that say what to do about it.
+type advisedError struct {
+	error
+	advice string
+}
+
+func (e advisedError) Unwrap() error { return e.error }
+
 // finish reports a command's error and returns its exit status.
 func (g *globals) finish(cmd *cobra.Command, err error) int {
 	if err == nil {
 		return exitDone
 	}
-	cmd.PrintErrln("wip:", textview.Escape(err.Error()))
-	switch {
-	case !g.started || errors.As(err, new(usageError)):
-		return exitUsage
-	case errors.Is(err, client.ErrOutcomeUnknown):
-		return exitUnknown
-	case errors.As(err, new(*client.DomainFailure)):
-		return exitOtherCase
+	if reported, ok := errors.AsType[reportedError](err); ok {
+		return reported.status
 	}
-	return exitFailed
+	if !g.started {
+		if cause := g.checkHeaderFlags(); cause != nil {
+			err = cause
+		}
+		err = usageError{err}
+	}
+	status, code := classifyError(err)
+	message, advice := g.explain(cmd, err)
+	message = strings.TrimSpace(g.redact(message))
+	if g.json {
+		type failure struct {
+			Code    string `json:"code"`
+			Message string `json:"message"`
+		}
+		_ = printJSON(cmd.ErrOrStderr(), map[string]failure{"error": {code, message}}) // there is nowhere else to say it
+		return status
+	}
+	for line := range strings.SplitSeq(strings.TrimSpace("wip: "+message+"\n"+advice), "\n") {
+		cmd.PrintErrln(textview.Escape(strings.ReplaceAll(line, "\t", "  ")))
+	}
+	return status
+}
+
+// classifyError returns an error's exit status, and its code for --json.
+func classifyError(err error) (status int, code string) {
+	failure, isFailure := errors.AsType[*wip.Failure](err)
+	switch {
+	case errors.Is(err, client.ErrOutcomeUnknown) || errors.Is(err, errResultLost):
+		return exitUnknown, string(wip.CodeOperationOutcomeUnknown)
+	case errors.As(err, new(usageError)):
+		return exitUsage, "usage"
+	case isFailure:
+		return exitFailed, string(failure.Code)
+	case errors.As(err, new(*client.TransportError)):
+		return exitFailed, "transport_failure"
+	case errors.As(err, new(*client.InvalidResponseError)):
+		return exitFailed, "invalid_response"
+	case errors.Is(err, wip.ErrUnsupportedFormat):
+		return exitFailed, "unsupported_descriptor"
+	}
+	return exitFailed, "failed"
 }

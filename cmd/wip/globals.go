@@ -1,23 +1,21 @@
 package main
 
 import (
-	"cmp"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/client/conformance"
 	"github.com/wipgo/wipgo/wip"
 )
-
-const defaultEndpoint = "http://127.0.0.1:8080/wip"
 
 // globals holds the flags of every command. They are set once RunE is called.
 type globals struct {
 	getenv  func(string) string
-	started bool // cobra accepted the command line
+	changed func(flag string) bool
+	started bool // the command line was accepted
 
 	endpointFlag string
 	headerFlags  []string
@@ -27,54 +25,41 @@ type globals struct {
 
 func (g *globals) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
+	g.changed = flags.Changed
 	flags.StringVarP(&g.endpointFlag, "endpoint", "e", "", "the Host's `URL` (default $WIP_ENDPOINT, or "+defaultEndpoint+")")
 	flags.StringArrayVarP(&g.headerFlags, "header", "H", nil, "add a header to every request, as `'Name: value'`")
 	flags.BoolVar(&g.json, "json", false, "print JSON alone")
 	flags.DurationVar(&g.timeout, "timeout", time.Minute, "how long to wait for each answer; 0 is no limit")
+	for _, name := range []string{"endpoint", "header", "timeout"} {
+		cobra.CheckErr(root.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions))
+	}
 }
 
-// endpoint returns the Host's URL, with no slash at its end and no password.
-func (g *globals) endpoint() (string, error) {
-	return strings.TrimRight(cmp.Or(g.endpointFlag, g.getenv("WIP_ENDPOINT"), defaultEndpoint), "/"), nil
-}
-
-// header returns the headers of every request, credentials included.
-func (g *globals) header() (http.Header, error) {
-	header := http.Header{}
-	if token := strings.TrimSpace(g.getenv("WIP_TOKEN")); token != "" {
-		header.Set("Authorization", "Bearer "+token)
+// destination returns all that the command line says of the way to the Host.
+func (g *globals) destination() (to conformance.Endpoint, err error) {
+	if g.timeout < 0 {
+		return to, usagef("--timeout cannot be negative")
 	}
-	for _, line := range g.headerFlags {
-		name, value, ok := strings.Cut(line, ":")
-		if !ok {
-			return nil, usagef("-H takes 'Name: value'")
-		}
-		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	to.Client = &http.Client{Timeout: g.timeout}
+	if to.URL, err = g.endpoint(); err == nil {
+		to.Header, err = g.header()
 	}
-	return header, nil
+	return to, err
 }
 
 // host returns the Host at the endpoint, which keeps no state.
 func (g *globals) host() (wip.Host, error) {
-	endpoint, err := g.endpoint()
+	to, err := g.destination()
 	if err != nil {
 		return nil, err
 	}
-	header, err := g.header()
-	if err != nil {
-		return nil, err
-	}
-	opts := []client.HTTPOption{client.HTTPClient(&http.Client{Timeout: g.timeout})}
-	for name, values := range header {
+	opts := []client.HTTPOption{client.HTTPClient(to.Client)}
+	for name, values := range to.Header {
 		for _, value := range values {
 			opts = append(opts, client.Header(name, value))
 		}
 	}
-	host, err := client.HTTP(endpoint, opts...)
-	if err != nil {
-		return nil, usagef("%w", err)
-	}
-	return host, nil
+	return client.HTTP(to.URL, opts...)
 }
 
 // client returns a new Client of the Host at the endpoint.

@@ -1,23 +1,64 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
 
 func newRootCommand(g *globals) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "wip",
-		Short:         "Look at, call and check a WIP Host",
+		Use:   "wip",
+		Short: "Look at, call and check a WIP Host",
+		Long: `Look at, call and check a WIP Host.
+
+Environment:
+  WIP_ENDPOINT  the Host's URL, unless --endpoint gives it
+  WIP_TOKEN     a bearer token for every request
+
+Exit status:
+  0  done
+  1  failed, with no effect
+  2  the command line is wrong
+  3  a call was sent, and may or may not have run
+  4  a call ran, and its result is another case than "ok"`,
+		Example: `  wip tree
+  wip inspect /visits
+  wip call /visits add by=2
+  wip --endpoint https://example.com/wip check
+  source <(wip completion bash)`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		root.Version = info.Main.Version
+	}
 	g.addFlags(root)
-	root.AddCommand(newExploreCommand(g), newMCPCommand(g), newGenCommand(g))
+	root.AddCommand(newTreeCommand(g), newInspectCommand(g), newCallCommand(g), newCheckCommand(g),
+		newExploreCommand(g), newMCPCommand(g), newGenCommand(g))
 	for _, cmd := range root.Commands() {
 		if runE := cmd.RunE; runE != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				if err := g.checkHeaderFlags(); err != nil {
+					return err
+				}
 				g.started = true
 				return runE(cmd, args)
 			}
 		}
 	}
 	return root
+}
+
+// takes checks the number of arguments; a negative most is no limit.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usagef("too few arguments for: %s", cmd.UseLine())
+		case most >= 0 && len(args) > most:
+			return usagef("too many arguments for: %s", cmd.UseLine())
+		}
+		return nil
+	}
 }
