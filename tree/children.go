@@ -13,55 +13,56 @@ import (
 // child returns n's child at path: a named field first, then an item of a
 // collection, then what WIPChild finds.
 func (n *Node) child(path wip.Path) (*Node, error) {
-	found, folder, err := n.lookup(path.Name())
+	found, err := n.lookup(path.Name())
 	if err != nil {
 		return nil, err
 	}
-	c := &Node{pointer: found.Pointer, folder: folder}
-	return c, n.adopt(c, path, found.Value, n.shape)
+	c := new(Node)
+	return c, n.adopt(c, path, &found, n.shape)
 }
 
-func (n *Node) lookup(name string) (found reflectdesc.Child, folder *reflectdesc.Branch, err error) {
+func (n *Node) lookup(name string) (found candidate, err error) {
 	var ok bool
 	switch {
 	case n.site != nil && n.site.remote != nil: // the other Host will say
-		return found, nil, nil
+		return found, nil
 	case n.folder != nil:
-		found, ok = n.folder.Lookup(n.parent.value, name)
+		found.Child, ok = n.folder.Lookup(n.parent.value, name)
 	case n.shape != nil:
 		for _, b := range n.shape.layout.Branches {
 			if !b.Inline && b.Name == name && b.Many {
-				return found, b, nil
+				return candidate{folder: b}, nil
 			} else if !b.Inline && b.Name == name {
-				found, ok = b.One(n.value)
+				found.Child, ok = b.One(n.value)
 			}
 		}
 		for _, b := range n.shape.layout.Branches {
 			if b.Inline && !ok {
-				found, ok = b.Lookup(n.value, name)
+				found.Child, ok = b.Lookup(n.value, name)
 			}
 		}
 	}
 	if finder, finds := n.value.(Finder); finds && !ok {
 		if found.Value, err = finder.WIPChild(n.Context(), name); err != nil {
-			return found, nil, n.visit.failed(err, "WIPChild", n.path)
+			return found, n.visit.failed(err, "WIPChild", n.path)
 		}
-		ok = !isNil(found.Value)
+		ok, found.loaded = !isNil(found.Value), true
 	}
 	if !ok {
-		return found, nil, ErrAbsent
+		return found, ErrAbsent
 	}
-	return found, nil, nil
+	return found, nil
 }
 
 // errCrowded means that a collection has more items than may be listed.
 var errCrowded = errors.New("too many children")
 
-// A candidate is an indexable child that has no Node yet.
+// A candidate is a child that has no Node yet.
 type candidate struct {
 	reflectdesc.Child
 	folder *reflectdesc.Branch
 	remote *wip.Observation
+	loaded bool // it comes from WIPChild or WIPChildren
 }
 
 // candidates lists n's indexable children in the order in which lookup tries
@@ -116,17 +117,17 @@ func (n *Node) candidates(room int) ([]candidate, error) {
 		all = append(make([]candidate, 0, len(all)+len(listed)), all...)
 		for _, c := range listed {
 			if !isNil(c.Value) {
-				all = append(all, candidate{Child: reflectdesc.Child{Name: c.Name, Value: c.Value}})
+				all = append(all, candidate{Child: reflectdesc.Child{Name: c.Name, Value: c.Value}, loaded: true})
 			}
 		}
 	}
 	return all, nil
 }
 
-// children returns the Nodes of n's indexable children, other than mounts. One
+// children returns the Nodes of n's indexable children, but for those that mounts shadow. One
 // that its name could not reach is left out, and logged: a single bad key must
 // not take the listing from everyone.
-func (n *Node) children(room int) ([]Node, error) {
+func (n *Node) children(room int, mounts []*slot) ([]Node, error) {
 	all, err := n.candidates(room)
 	if len(all) == 0 || err != nil {
 		return nil, err
@@ -138,7 +139,10 @@ func (n *Node) children(room int) ([]Node, error) {
 	var paths strings.Builder
 	paths.Grow(size)
 	nodes, names, like := make([]Node, 0, len(all)), nameSet{ordered: true}, n.shape
-	mounts := n.parent == nil && len(n.visit.tree.childrenOf(n.slot)) > 0
+	shadowed := map[wip.Path]bool{}
+	for _, s := range mounts {
+		shadowed[s.path] = true
+	}
 	var unreachable []string
 	for i := range all {
 		c := &all[i]
@@ -151,15 +155,12 @@ func (n *Node) children(room int) ([]Node, error) {
 		paths.WriteByte('/')
 		paths.WriteString(c.Name)
 		path := wip.Path(paths.String()[start:])
-		if mounts && n.visit.tree.slot(path) != nil {
+		if len(shadowed) > 0 && shadowed[path] {
 			continue
 		}
 		nodes = nodes[:len(nodes)+1]
 		node := &nodes[len(nodes)-1]
-		if node.pointer, node.folder = c.Pointer, c.folder; c.remote != nil {
-			node.remote = &remoteNode{seen: c.remote}
-		}
-		if err := n.adopt(node, path, c.Value, like); err != nil {
+		if err := n.adopt(node, path, c, like); err != nil {
 			return nil, err
 		}
 		like = node.shape

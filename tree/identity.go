@@ -142,13 +142,14 @@ type ledger struct {
 	mu            sync.RWMutex
 	recent, older map[identity]uint64
 	floor, last   uint64
+	opened        map[identity]int // counts the transactions that are writing
 }
 
 const ledgerPage = 1 << 15
 
 func newLedger() *ledger {
 	start := rand.Uint64() // so that no mark outlasts the process
-	return &ledger{recent: map[identity]uint64{}, floor: start, last: start}
+	return &ledger{recent: map[identity]uint64{}, opened: map[identity]int{}, floor: start, last: start}
 }
 
 func (l *ledger) read(id identity) uint64 {
@@ -184,6 +185,17 @@ func (l *ledger) advance(id identity, old uint64) (uint64, bool) {
 	l.last++
 	l.recent[id] = l.last
 	return l.last, true
+}
+
+// open changes the number of transactions that are writing to id, and returns it.
+func (l *ledger) open(id identity, change int) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	n := l.opened[id] + change
+	if l.opened[id] = n; n == 0 {
+		delete(l.opened, id)
+	}
+	return n
 }
 
 // revert gives id its old mark back, unless it has moved on.

@@ -23,7 +23,9 @@ type Node struct {
 
 	life       *life
 	id         identity // without an identity, its place below the nearest Object that has one
-	pointer    bool     // it is a pointer in a tagged field
+	inField    bool     // its value lies in its parent's
+	pointer    bool     // and is a pointer that lasts, so it is an identity
+	loaded     bool     // it, or an Object above it, came from WIPChild
 	hasID      bool
 	identified bool
 }
@@ -56,9 +58,17 @@ func (n *Node) start(v *Visit, s *slot, site *site) {
 	}
 }
 
-// adopt makes c the child of n that has the given value, which may be nil.
-func (n *Node) adopt(c *Node, path wip.Path, value any, like *shape) error {
+// adopt makes c the child of n at path. Like may be the shape of its value.
+func (n *Node) adopt(c *Node, path wip.Path, found *candidate, like *shape) error {
+	value := found.Value
 	c.visit, c.path, c.value, c.parent, c.slot, c.site = n.visit, path, value, n, n.slot, n.site
+	c.folder, c.inField, c.loaded = found.folder, !found.loaded && value != nil, n.loaded || found.loaded
+	// Outside the Host's own lock, WIPChild builds rows and files anew each time,
+	// and with them all that they point to.
+	c.pointer = found.Pointer && (!c.loaded || n.site.guard.lock != nil)
+	if found.remote != nil {
+		c.remote = &remoteNode{seen: found.remote}
+	}
 	if value == nil {
 		return nil
 	}
@@ -81,7 +91,10 @@ func (n *Node) briefly(fn func() error) error {
 	if n.folder != nil {
 		owner = n.parent
 	}
-	if g.locks == nil || owner.shape == nil || !owner.shape.layout.Unguarded || !owner.shape.layout.Collects && v.policy.Visible == nil {
+	if g.locks == nil || owner.shape == nil {
+		return fn()
+	}
+	if l := owner.shape.layout; len(l.Branches) == 0 && (!l.Unguarded || !l.Collects && v.policy.Visible == nil) {
 		return fn()
 	}
 	key, err := owner.lockKey()
@@ -102,10 +115,10 @@ func (n *Node) lockKey() (lockKey, error) {
 	if n.folder != nil {
 		return n.parent.lockKey()
 	}
-	if !n.identifies() && !n.pointer && n.parent != nil {
+	if !n.identifies() && !n.inField && n.parent != nil {
 		return lockKey{path: n.path}, nil
 	}
-	if err := n.identify(); err != nil || !n.hasID {
+	if err := n.identify(); err != nil || !n.hasID && !n.inField {
 		return lockKey{path: n.path}, err
 	}
 	return lockKey{id: n.id}, nil

@@ -45,15 +45,18 @@ func (v *Visit) Observe(path wip.Path, depth uint32, limits Limits) (wip.Observa
 // at observes the Object at path, and then the mounts below it.
 func (o *observer) at(path wip.Path, depth uint32, out *wip.Observation) error {
 	v, count := o.visit, o.count
-	var top *Node
 	var waiting []Node
+	var mounts []*slot
 	err := v.Run(path, "", false, func(n *Node) (err error) {
-		if top, o.count = n, count; n.site != nil && n.site.remote != nil {
+		if mounts = nil; depth > 0 && n.parent == nil {
+			mounts = v.tree.childrenOf(n.slot)
+		}
+		if o.count = count; n.site != nil && n.site.remote != nil {
 			if err := o.fetch(n, depth); err != nil {
 				return err
 			}
 		}
-		if waiting, err = o.one(n, depth, out); err != nil || n.site.guardOrNone().locks != nil {
+		if waiting, err = o.one(n, depth, mounts, out); err != nil || n.site.guardOrNone().locks != nil {
 			return err
 		}
 		children := waiting
@@ -63,10 +66,10 @@ func (o *observer) at(path wip.Path, depth uint32, out *wip.Observation) error {
 	if err == nil {
 		err = o.all(waiting, depth-1, out)
 	}
-	if err != nil || depth == 0 || top.parent != nil {
+	if err != nil {
 		return err
 	}
-	for _, s := range v.tree.childrenOf(top.slot) {
+	for _, s := range mounts {
 		v.cleared = path
 		if err := o.keep(out, func(child *wip.Observation) error { return o.at(s.path, depth-1, child) }); err != nil {
 			return err
@@ -95,7 +98,7 @@ func (o *observer) all(children []Node, depth uint32, parent *wip.Observation) e
 			var below []Node
 			look := func() (err error) {
 				if err = n.visible(); err == nil {
-					below, err = o.one(n, depth, out)
+					below, err = o.one(n, depth, nil, out)
 				}
 				return err
 			}
@@ -123,7 +126,7 @@ func (o *observer) locking(n *Node, look func() error) error {
 }
 
 // one fills in n's Object, and returns its children if depth asks for them.
-func (o *observer) one(n *Node, depth uint32, out *wip.Observation) ([]Node, error) {
+func (o *observer) one(n *Node, depth uint32, mounts []*slot, out *wip.Observation) ([]Node, error) {
 	var s Sight
 	if err := n.Look(&s, true); err != nil {
 		return nil, err
@@ -151,7 +154,7 @@ func (o *observer) one(n *Node, depth uint32, out *wip.Observation) ([]Node, err
 	if o.visit.policy.Visible != nil { // hidden children must not count
 		room = math.MaxInt
 	}
-	children, err := n.children(room)
+	children, err := n.children(room, mounts)
 	out.Children = make([]wip.Observation, 0, min(len(children), o.limits.Objects))
 	return children, err
 }

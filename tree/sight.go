@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/wipgo/wipgo/registry"
@@ -125,7 +126,10 @@ func (n *Node) validate(s *Sight) error {
 		}
 		s.seal(appendText(b, version), n.path)
 	case n.countsWrites() && (n.hasID || n.shape.layout.HasState()):
-		s.writes = n.writes()
+		if s.writes = n.writes(); n.unsettled() {
+			// The count is ahead of the rows, so what is seen now must never match.
+			b = binary.LittleEndian.AppendUint64(b, rand.Uint64())
+		}
 		b = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(b, s.writes), n.shape.layout.State(n.value))
 		s.Validator = passingToken(s.appendTo(b, n.path))
 	case n.hasID:

@@ -82,12 +82,29 @@ func rolledBack(err error) bool {
 		strings.Contains(err.Error(), "commit unexpectedly resulted in rollback")
 }
 
+// begin tries again as long as it may have met a pooled connection that had
+// died, as all have after the database restarts. Nothing has run yet.
+func (d *database) begin(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error) {
+	tx, err := d.db.BeginTx(ctx, options)
+	if err == nil || d.conflict(err) {
+		return tx, err
+	}
+	for tries := d.db.Stats().Idle + 1; err != nil && tries > 0 && ctx.Err() == nil; tries-- {
+		tx, err = d.db.BeginTx(ctx, options)
+	}
+	return tx, err
+}
+
 // transact runs fn in a transaction, which it commits only if a write stands.
 func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
 	d, committed := h.guard.database, false
 	defer func() {
 		if !committed && !v.effect {
 			v.Unwrite()
+		}
+		if v.opened != nil {
+			v.tree.ledger.open(v.opened.id, -1)
+			v.opened = nil
 		}
 		if err != nil && !v.effect && d.conflict(err) {
 			err = errConflict
@@ -99,7 +116,7 @@ func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
 	} else if d.lock != nil {
 		options.Isolation = sql.LevelRepeatableRead
 	}
-	if h.tx, err = d.db.BeginTx(v.ctx, &options); err != nil {
+	if h.tx, err = d.begin(v.ctx, &options); err != nil {
 		return fmt.Errorf("beginning a transaction: %w", err)
 	}
 	defer h.tx.Rollback() //nolint:errcheck // after a commit it has nothing to do, and otherwise nothing was committed

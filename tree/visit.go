@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,7 @@ type Visit struct {
 	wrote  bool // a write has begun and has not been taken back
 	effect bool // and may be in force
 	mark   writeMark
+	opened *Node // whose counted write awaits its transaction's end
 }
 
 // Start makes v a visit to t by caller, for as long as ctx lasts.
@@ -96,14 +98,15 @@ func (v *Visit) attempt(path wip.Path, key *lockKey, write bool, fn func(*Node) 
 	s := v.tree.deepest(path)
 	lineage, site := s.lineage(), s.site.Load()
 	guard := site.guardOrNone()
-	if err := v.passAbove(s, guard, false); err != nil {
-		return err
+	if err := v.passAbove(s, nil, guard); err != nil {
+		// One that was skipped may be hidden, and that comes first.
+		return cmp.Or(v.passAbove(s, nil, nil), err)
 	}
 	return v.under(guard, *key, write, func() error {
 		if v.tree.changes.Load() != changes && (v.tree.deepest(path) != s || s.lineage() != lineage || s.site.Load() != site) {
 			return errMoved
 		}
-		if err := v.passAbove(s, guard, true); err != nil {
+		if err := v.passAbove(s, guard, nil); err != nil {
 			return err
 		}
 		n, err := v.descend(v.top(s, site), path)
@@ -144,35 +147,32 @@ func (s *site) identifies() bool {
 	return ok
 }
 
-// passAbove checks the slots above s that share its guard, once that is held,
-// or else all the others, each under its own.
-func (v *Visit) passAbove(s *slot, guard *Guard, held bool) error {
-	for s = s.parent; s != nil && (v.cleared == "" || !s.path.Contains(v.cleared)); s = s.parent {
-		if v.policy.Visible == nil && s.path != v.scope {
-			continue
-		}
-		site := s.site.Load()
-		own := site.guardOrNone()
-		if shared := own == guard && own.locks == nil; shared != held {
-			continue
-		}
-		if v.policy.Visible == nil && !site.identifies() { // nothing needs reading
-			if site != nil {
-				v.scopeRef = site.ref
-			}
-			continue
-		}
-		var err error
-		if n := v.newTop(s, site); held || own.locks != nil || n.value == nil {
-			err = n.briefly(n.admit)
-		} else {
-			err = v.under(own, lockKey{}, false, n.admit)
-		}
-		if err != nil {
-			return err
-		}
+// passAbove checks the slots above s from the root down, so that no rule is
+// asked about what lies below a hidden Object. While held is held, it checks
+// those that share it; otherwise it takes each one's own guard, and skips those
+// of later.
+func (v *Visit) passAbove(s *slot, held, later *Guard) error {
+	if s = s.parent; s == nil || v.cleared != "" && s.path.Contains(v.cleared) {
+		return nil
 	}
-	return nil
+	if err := v.passAbove(s, held, later); err != nil || v.policy.Visible == nil && s.path != v.scope {
+		return err
+	}
+	site := s.site.Load()
+	switch own := site.guardOrNone(); {
+	case own.locks == nil && own == later, held != nil && (own.locks != nil || own != held):
+		return nil
+	case v.policy.Visible == nil && !site.identifies(): // nothing needs reading
+		if site != nil {
+			v.scopeRef = site.ref
+		}
+		return nil
+	case held != nil || own.locks != nil || own == unguarded:
+		n := v.newTop(s, site)
+		return n.briefly(n.admit)
+	default:
+		return v.under(own, lockKey{}, false, v.newTop(s, site).admit)
+	}
 }
 
 // MaxDepth is how many names a path can have below its mount. It bounds a walk

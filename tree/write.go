@@ -26,6 +26,16 @@ func (n *Node) advance(old uint64) (uint64, bool) {
 	return n.visit.tree.ledger.advance(n.id, old)
 }
 
+// unsettled reports whether another visit has counted a write to n that its
+// transaction has yet to commit.
+func (n *Node) unsettled() bool {
+	v, own := n.visit, 0
+	if v.opened != nil && v.opened.id == n.id {
+		own = 1
+	}
+	return n.site.guard.database != nil && v.tree.ledger.open(n.id, 0) > own
+}
+
 // Write must come just before a method that is not read-only. It counts the
 // write first, so that a panic cannot lose it. Seen is the Sight that
 // the call's validator was checked against.
@@ -34,6 +44,10 @@ func (n *Node) Write(seen *Sight) error {
 	if n.countsWrites() {
 		if err := n.identify(); err != nil {
 			return err
+		}
+		if n.site.guard.database != nil {
+			v.opened = n
+			v.tree.ledger.open(n.id, +1)
 		}
 		for v.mark.node == nil {
 			old := n.writes()
@@ -91,6 +105,11 @@ func (n *Node) lookAgain(before *Sight) (Token, error) {
 	if n.parent != nil || n.identifies() {
 		var err error
 		if again, err = v.descend(v.newTop(n.slot, n.site), n.path); err != nil {
+			return Token{}, err
+		}
+	}
+	if n.site.guard.locks != nil { // another Object at the path must not be read without its lock
+		if key, err := again.lockKey(); err != nil || key != v.hold.Load().key {
 			return Token{}, err
 		}
 	}
