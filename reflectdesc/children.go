@@ -138,11 +138,10 @@ func (b *Branch) All(holder any) []Child {
 		key.SetIterKey(iter)
 		add(nameOf(key), iter.Value())
 	}
-	order := func(x, y Child) int { return strings.Compare(x.Name, y.Name) }
-	if key.CanInt() || key.CanUint() {
-		order = func(x, y Child) int { return compareNumerals(x.Name, y.Name) }
+	if !key.CanInt() && !key.CanUint() {
+		return sortByText(all, func(c *Child) string { return c.Name })
 	}
-	slices.SortFunc(all, order)
+	slices.SortFunc(all, func(x, y Child) int { return compareNumerals(x.Name, y.Name) })
 	return all
 }
 

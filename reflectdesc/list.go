@@ -1,7 +1,6 @@
 package reflectdesc
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"reflect"
@@ -162,34 +161,19 @@ func (p *plan) pairs(ctx context.Context, m mem.Ptr) []pair {
 	}
 	switch sample := p.key.typ.Value(keys); {
 	case sample.Kind() == reflect.String:
-		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(*mem.At[string](a.key), *mem.At[string](b.key)) })
+		return sortByText(pairs, func(x *pair) string { return *mem.At[string](x.key) })
 	case sample.CanInt():
-		sortBy(pairs, cmp.Compare, func(k mem.Ptr) int64 { return p.key.typ.Value(k).Int() })
+		return sortByRank(pairs, func(x *pair) uint64 { return uint64(p.key.typ.Value(x.key).Int()) ^ 1<<63 }, nil)
 	case sample.CanUint():
-		sortBy(pairs, cmp.Compare, func(k mem.Ptr) uint64 { return p.key.typ.Value(k).Uint() })
+		return sortByRank(pairs, func(x *pair) uint64 { return p.key.typ.Value(x.key).Uint() }, nil)
 	case sample.CanFloat():
-		sortBy(pairs, cmp.Compare, func(k mem.Ptr) float64 { return p.key.typ.Value(k).Float() })
-	default:
-		sortBy(pairs, bytes.Compare, func(k mem.Ptr) []byte {
-			text, _ := p.key.encode(ctx, nil, k) // a key that fails here fails again when it is written
-			return text
-		})
+		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(p.key.typ.Value(a.key).Float(), p.key.typ.Value(b.key).Float()) })
+		return pairs
 	}
-	return pairs
-}
-
-// sortBy sorts pairs by a rank that it works out once for each key.
-func sortBy[R any](pairs []pair, compare func(R, R) int, rank func(key mem.Ptr) R) {
-	type ranked struct {
-		rank R
-		pair pair
+	texts := make(map[mem.Ptr]string, n)
+	for _, x := range pairs {
+		text, _ := p.key.encode(ctx, nil, x.key) // a key that fails here fails again when it is written
+		texts[x.key] = string(text)
 	}
-	all := make([]ranked, len(pairs))
-	for i, p := range pairs {
-		all[i] = ranked{rank(p.key), p}
-	}
-	slices.SortFunc(all, func(a, b ranked) int { return compare(a.rank, b.rank) })
-	for i := range all {
-		pairs[i] = all[i].pair
-	}
+	return sortByText(pairs, func(x *pair) string { return texts[x.key] })
 }

@@ -246,12 +246,12 @@ func (v *validation) own(p *plan, list []string, at site) func(a *audit, value m
 	return func(a *audit, value mem.Ptr, parent any) bool {
 		var broken string
 		if value, ok := p.unwrap(value); ok {
-			accepted := known.of(value)
-			if accepted != nil && accepted.Load() {
+			accepted, bit := known.of(value)
+			if accepted != nil && accepted.Load()&bit != 0 {
 				return true
 			}
 			if broken = judge(a.ctx, box(value), parent, all); broken == "" && accepted != nil {
-				accepted.Store(true)
+				accepted.Or(bit)
 			}
 		} else if whenAbsent != "" {
 			broken = judge(a.ctx, none, parent, whenAbsent)

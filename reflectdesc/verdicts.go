@@ -12,7 +12,7 @@ import (
 // verdict depends on nothing else. A value of any other size is judged each time.
 type verdicts struct {
 	size     func(p mem.Ptr) int64
-	accepted [256]atomic.Bool
+	accepted [4]atomic.Uint64 // a bit for each size from 0
 }
 
 // newVerdicts returns nil for a type that has no size.
@@ -21,7 +21,10 @@ func newVerdicts(typ *mem.Type) *verdicts {
 	case typ.NumMethod() > 0 || reflect.PointerTo(typ.Type).NumMethod() > 0: // it may stand for another value
 		return nil
 	case typ.Kind() == reflect.String:
-		return &verdicts{size: func(p mem.Ptr) int64 { return int64(utf8.RuneCountInString(*mem.At[string](p))) }}
+		return &verdicts{size: func(p mem.Ptr) int64 {
+			text := *mem.At[string](p)
+			return int64(utf8.RuneCountInString(text[:min(len(text), 256*utf8.UTFMax)]))
+		}}
 	case typ.Kind() == reflect.Int:
 		return &verdicts{size: func(p mem.Ptr) int64 { return int64(*mem.At[int](p)) }}
 	case zero.CanInt():
@@ -37,13 +40,13 @@ func newVerdicts(typ *mem.Type) *verdicts {
 	return nil
 }
 
-// of returns where the verdict on the value at p is kept, or nil.
-func (v *verdicts) of(p mem.Ptr) *atomic.Bool {
-	if v == nil {
-		return nil
+// of returns the word and the bit that keep the verdict on the value at p. The
+// word is nil if none does.
+func (v *verdicts) of(p mem.Ptr) (*atomic.Uint64, uint64) {
+	if v != nil {
+		if size := uint64(v.size(p)); size/64 < uint64(len(v.accepted)) {
+			return &v.accepted[size/64], 1 << (size % 64)
+		}
 	}
-	if size := v.size(p); uint64(size) < uint64(len(v.accepted)) {
-		return &v.accepted[size]
-	}
-	return nil
+	return nil, 0
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -163,11 +164,12 @@ func (x *exchange) respond(w http.ResponseWriter, failure *wip.Failure) {
 		x.out = wire.CloseResult(x.out, x.token.Text())
 	}
 	header, values := w.Header(), &x.request.values
-	*values = [...]string{wire.ContentType, "no-store"}
+	values[0], values[1] = wire.ContentType, "no-store"
 	header["Content-Type"], header["Cache-Control"] = values[0:1:1], values[1:2:2]
 	// Below this size net/http counts the body itself.
 	if len(x.out) > 2048 {
-		header["Content-Length"] = []string{strconv.Itoa(len(x.out))}
+		values[2] = mem.String(strconv.AppendInt(x.request.digits[:0], int64(len(x.out)), 10))
+		header["Content-Length"] = values[2:]
 	}
 	x.startWriting()
 	w.WriteHeader(status)

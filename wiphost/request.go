@@ -23,7 +23,8 @@ type request struct {
 	real    atomic.Pointer[realContext]
 
 	visit  tree.Visit
-	values [2]string // of the response's headers
+	values [3]string // of the response's headers
+	digits [12]byte  // of its length
 }
 
 type realContext struct {

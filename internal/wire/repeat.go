@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -43,7 +44,8 @@ func (m *memo[T]) find(text []byte) (*meaning[T], *atomic.Pointer[meaning[T]]) {
 	return nil, slot
 }
 
-// Parse is [Request.Parse] and then [Request.Check].
+// Parse is [Request.Parse] and then [Request.Check]. Like the arguments, the
+// Object's validator may point into body.
 func (r *Repeats) Parse(q *Request, route wip.Route, body []byte, nesting int) error {
 	var slot *atomic.Pointer[meaning[wip.Call]]
 	arguments, middle, target := cut(body)
@@ -77,7 +79,7 @@ func (r *Repeats) readTarget(q *Request, text []byte, nesting int) bool {
 	head, validator := cutValidator(text)
 	known, slot := r.paths.find(head)
 	if known != nil {
-		q.Path, q.Validator = known.value, wip.Some(string(validator))
+		q.Path, q.Validator = known.value, wip.Some(mem.String(validator))
 		return true
 	}
 	e := envelope{Reader: jsonio.NewReader(text, nesting-1)}
