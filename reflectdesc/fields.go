@@ -64,6 +64,11 @@ func (pl *place) into(f reflect.StructField) place {
 	return place{pl.hops, offset}
 }
 
+// IsExported is as encoding/json has it: a tag exports an embedded struct.
+func (m *member) IsExported() bool {
+	return m.StructField.IsExported() || m.Anonymous && m.tagged && Pointee(m.Type).Kind() == reflect.Struct
+}
+
 // role returns the first word of the member's wip tag.
 func (m *member) role() string {
 	role, _, _ := strings.Cut(m.Tag.Get("wip"), ",")
@@ -75,9 +80,7 @@ func (m *member) isChild() bool { return m.role() == "child" || m.role() == "chi
 
 // isData reports whether the member belongs in its struct's record.
 func (c *Catalog) isData(m *member) bool {
-	// To encoding/json, a tag exports an embedded struct.
-	exported := m.IsExported() || m.Anonymous && m.tagged && Pointee(m.Type).Kind() == reflect.Struct
-	return exported && m.Tag.Get("json") != "-" && !m.isChild() && m.role() != "-" &&
+	return m.IsExported() && m.Tag.Get("json") != "-" && !m.isChild() && m.role() != "-" &&
 		(!isLock(m.Type) || holdsData(m.Type) && !m.Anonymous) && !c.of(m.owner).Fields[m.Name].Omit
 }
 
