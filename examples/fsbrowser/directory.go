@@ -9,12 +9,8 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
-const (
-	// maxChildren is the most entries that a directory shows when it is observed.
-	maxChildren = 1000
-	// maxDepth is as far below a mount as the Host follows a path.
-	maxDepth = 1024
-)
+// maxChildren is the most entries that a directory shows when it is observed.
+const maxChildren = 1000
 
 // A directory is the Object of a directory on disk. It has no map or slice, so
 // the Host looks up its children without waiting for its lock.
@@ -22,7 +18,7 @@ type directory struct {
 	disk   *disk
 	path   string // on disk, free of links
 	parent *directory
-	depth  int
+	depth  int // in names below the mount
 }
 
 // WIPVersion is a constant, so that files that come and go refuse neither a
@@ -43,7 +39,7 @@ func (d *directory) WIPChild(_ context.Context, name string) (any, error) {
 // WIPChildren returns every child, or none if there are too many. A directory
 // that cannot be read has none either, so that its parent can be observed.
 func (d *directory) WIPChildren(ctx context.Context) ([]tree.Child, error) {
-	if d.depth == maxDepth || d.repeatsAncestor() {
+	if d.depth == tree.MaxDepth || d.repeatsAncestor() {
 		return nil, nil
 	}
 	children, err := d.children(ctx)

@@ -10,23 +10,31 @@ import (
 	"os"
 	"syscall"
 	"unicode/utf8"
+
+	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wip"
 )
 
 var errNotText = errors.New("not text")
 
 // A file is the Object of a regular file. Each visit looks it up anew.
 type file struct {
-	disk    *disk
-	path    string // on disk, free of links
-	link    string // the name that led to it; the same as path, unless that is a link
-	info    fs.FileInfo
-	checked bool // the Host has taken the version of info, to check a validator
+	disk *disk
+	path string // on disk, free of links
+	link string // the name that led to it; the same as path, unless that is a link
+	info fs.FileInfo
 }
 
 // WIPVersion follows the disk, so that another program's edit is noticed.
-func (f *file) WIPVersion(context.Context) (string, error) {
-	f.checked = true
-	return version(f.info), nil
+func (f *file) WIPVersion(context.Context) (string, error) { return version(f.info), nil }
+
+// recheck refuses a call whose validator held at the lookup, and holds no longer.
+// The Host's lock keeps out neither other programs nor calls through other names.
+func (f *file) recheck(ctx context.Context, now fs.FileInfo) error {
+	if tree.Conditional(ctx) && version(now) != version(f.info) {
+		return wip.ValidatorMismatch("the file changed during the call; observe it again")
+	}
+	return nil
 }
 
 func (f *file) Stat() Status {
@@ -39,10 +47,10 @@ func (f *file) Stat() Status {
 	return Status{Size: f.info.Size(), Modified: f.info.ModTime().UTC(), Mode: fmt.Sprintf("%04o", uint32(mode))}
 }
 
-func (f *file) Read(args RangeArgs) (Bytes, error) {
+func (f *file) Read(ctx context.Context, args RangeArgs) (Bytes, error) {
 	// One byte more tells whether the file goes on.
-	data, err := f.read(args.Offset, args.Length+1)
-	if len(data) <= args.Length {
+	data, err := f.read(ctx, args.Offset, args.Length+1)
+	if err != nil || len(data) <= args.Length {
 		return Bytes{Data: data}, err
 	}
 	return Bytes{Data: data[:args.Length], NextOffset: args.Offset + int64(args.Length)}, nil
@@ -50,10 +58,10 @@ func (f *file) Read(args RangeArgs) (Bytes, error) {
 
 // ReadText moves both ends of the range back to the start of a character, so
 // that pieces join. It returns at least one character, so that reading ends.
-func (f *file) ReadText(args RangeArgs) (Text, error) {
+func (f *file) ReadText(ctx context.Context, args RangeArgs) (Text, error) {
 	margin := int(min(args.Offset, utf8.UTFMax-1))
 	base := args.Offset - int64(margin)
-	data, err := f.read(base, margin+args.Length+utf8.UTFMax)
+	data, err := f.read(ctx, base, margin+args.Length+utf8.UTFMax)
 	if err != nil || len(data) <= margin {
 		return Text{}, err
 	}
@@ -83,7 +91,7 @@ func characterStart(data []byte, i int) int {
 }
 
 // read returns length bytes from offset on, or fewer at the end of the file.
-func (f *file) read(offset int64, length int) ([]byte, error) {
+func (f *file) read(ctx context.Context, offset int64, length int) ([]byte, error) {
 	// O_NONBLOCK, because a FIFO may have taken the file's place since the lookup.
 	opened, err := f.disk.root.OpenFile(f.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -96,5 +104,9 @@ func (f *file) read(offset int64, length int) ([]byte, error) {
 	if _, err := data.ReadFrom(io.NewSectionReader(opened, offset, int64(length))); err != nil {
 		return nil, refuse(err)
 	}
-	return data.Bytes(), nil
+	now, err := opened.Stat()
+	if err != nil {
+		return nil, refuse(err)
+	}
+	return data.Bytes(), f.recheck(ctx, now)
 }

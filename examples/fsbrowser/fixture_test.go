@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wiphost"
 )
 
 type args = map[string]any
@@ -42,6 +45,19 @@ func serve(t testing.TB, dir string, hidden bool) *site {
 	host, err := newHost(d, true).As(nil)
 	require.NoError(t, err)
 	return &site{TB: t, dir: dir, disk: d, host: host}
+}
+
+// beforeMethods has fn run in each call, once the Host holds the Object's lock
+// and has checked its validator.
+func (s *site) beforeMethods(fn func(wiphost.Call)) {
+	host := newHost(s.disk, true)
+	host.Use(middleware.Authorize(func(_ context.Context, call wiphost.Call) (bool, error) {
+		fn(call)
+		return true, nil
+	}))
+	var err error
+	s.host, err = host.As(nil)
+	require.NoError(s, err)
 }
 
 func (s *site) onDisk(name string) string { return filepath.Join(s.dir, name) }

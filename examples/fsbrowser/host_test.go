@@ -1,11 +1,9 @@
 package main
 
 import (
-	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
@@ -20,16 +18,11 @@ func TestFilesHaveAValidatorAndNoRef(t *testing.T) {
 
 func TestBusyDirectoryDelaysNothingBelowIt(t *testing.T) {
 	s := newSite(t, map[string]string{"d/f": "text"})
-	host := newHost(s.disk, true)
-	// Allow runs while the call holds the lock of its Object.
-	host.Use(wiphost.Middleware{Operation: func(op wiphost.Operation) (wiphost.Rules, error) {
-		return wiphost.Rules{Allow: func(context.Context, wiphost.Call) (bool, error) {
-			return op.Name != "create" || s.failure("/files/d/f", "read", args{}) == "", nil
-		}}, nil
-	}})
-	var err error
-	s.host, err = host.As(nil)
-	require.NoError(t, err)
+	s.beforeMethods(func(call wiphost.Call) {
+		if call.Operation == "create" {
+			assert.Empty(t, s.failure("/files/d/f", "read", args{}))
+		}
+	})
 	for _, path := range []string{"/files", "/files/d"} {
 		assert.Empty(t, s.failure(path, "create", args{"name": "new", "data": ""}))
 	}

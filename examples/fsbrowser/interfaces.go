@@ -26,11 +26,11 @@ type File interface {
 	// Stat returns the file's size, time of last change and permissions.
 	Stat() Status
 	// Read returns a range of the file's bytes.
-	Read(args RangeArgs) (Bytes, error)
+	Read(ctx context.Context, args RangeArgs) (Bytes, error)
 	// ReadText returns a range of the file as text, in whole characters.
 	//
 	// The result is not_text if the range is not UTF-8 or has a NUL byte.
-	ReadText(args RangeArgs) (Text, error)
+	ReadText(ctx context.Context, args RangeArgs) (Text, error)
 }
 
 // DirectoryWriter adds files to a directory.
@@ -44,9 +44,9 @@ type DirectoryWriter interface {
 // FileWriter changes a file.
 type FileWriter interface {
 	// Write replaces the whole content in one step, and keeps the permissions.
-	Write(args WriteArgs) error
+	Write(ctx context.Context, args WriteArgs) error
 	// Remove deletes the file. Of a symbolic link, it deletes only the link.
-	Remove() error
+	Remove(ctx context.Context) error
 }
 
 // PageArgs picks a page.

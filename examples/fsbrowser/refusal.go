@@ -21,16 +21,15 @@ func refuse(err error) error {
 	if _, refusal := errors.AsType[*wip.Refusal](err); refusal || err == nil {
 		return err
 	}
-	code := wip.CodeInternal
 	switch {
 	case isAny(err, fs.ErrNotExist, syscall.ENOTDIR):
-		code = wip.CodeNotFound
+		return wip.NotFound("%v", cause(err))
 	case isAny(err, fs.ErrPermission, syscall.EROFS):
-		code = wip.CodePermissionDenied
+		return wip.PermissionDenied("%v", cause(err))
 	case isAny(err, syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG):
-		code = wip.CodeResourceLimitExceeded
+		return wip.ResourceLimitExceeded("%v", cause(err))
 	}
-	return &wip.Refusal{Code: code, Message: cause(err).Error()}
+	return wip.NoEffect(err)
 }
 
 // cause returns the system's own words, without the path that package os adds.

@@ -34,7 +34,7 @@ func TestFIFOThatTakesAnObjectsPlaceHangsNothing(t *testing.T) {
 	info, err := os.Stat(s.onDisk("f"))
 	require.NoError(t, err)
 	require.NoError(t, syscall.Mkfifo(s.onDisk("fifo"), 0o644))
-	_, err = (&file{disk: s.disk, path: "fifo", info: info}).Read(RangeArgs{Length: 1})
+	_, err = (&file{disk: s.disk, path: "fifo", info: info}).Read(t.Context(), RangeArgs{Length: 1})
 	assert.Error(t, err)
 	children, err := (&directory{disk: s.disk, path: "fifo"}).WIPChildren(t.Context())
 	assert.NoError(t, err)

@@ -68,7 +68,7 @@ func (w *walk) page(ctx context.Context, d *directory, args PageArgs) (next stri
 
 // through visits what lies in dir, from a position on, until the page is over.
 func (w *walk) through(ctx context.Context, dir level, position string) error {
-	if dir.depth == maxDepth {
+	if dir.depth == tree.MaxDepth { // what lies below could not be observed
 		return nil
 	}
 	names, stale, err := w.names(ctx, dir)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -118,10 +119,10 @@ func TestSlowSearchEndsItsPageEarlyAndLosesNothing(t *testing.T) {
 
 func TestSearchGoesAsDeepAsEntriesCanBeObserved(t *testing.T) {
 	s := newSite(t, nil)
-	require.NoError(t, s.disk.root.MkdirAll(strings.Repeat("d/", maxDepth+1), 0o755))
+	require.NoError(t, s.disk.root.MkdirAll(strings.Repeat("d/", tree.MaxDepth+1), 0o755))
 	found := s.all("/files", args{"pattern": "d", "limit": 400})
-	require.Len(t, found, maxDepth)
-	assert.Equal(t, "d", s.observe(found[maxDepth-1], 0).Object.Name)
+	require.Len(t, found, tree.MaxDepth)
+	assert.Equal(t, "d", s.observe(found[tree.MaxDepth-1], 0).Object.Name)
 }
 
 func TestBadArgumentsAreRefused(t *testing.T) {

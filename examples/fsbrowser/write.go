@@ -46,13 +46,13 @@ func (d *directory) checkNewName(name string) error {
 		return wip.InvalidArguments("name: those that start with %s are reserved", draftPrefix)
 	case !d.disk.serves(name):
 		return wip.InvalidArguments("name: it starts with a dot, and the Host runs without -hidden")
-	case d.depth == maxDepth:
-		return wip.ResourceLimitExceeded("the file would lie deeper than the limit of %d names", maxDepth)
+	case d.depth == tree.MaxDepth:
+		return wip.ResourceLimitExceeded("the file would lie deeper than the limit of %d names", tree.MaxDepth)
 	}
 	return nil
 }
 
-func (f *file) Write(args WriteArgs) error {
+func (f *file) Write(ctx context.Context, args WriteArgs) error {
 	root := f.disk.root
 	// A rename asks only for the directory's permission, so ask for the file's.
 	if probe, err := root.OpenFile(f.path, os.O_WRONLY|syscall.O_NONBLOCK, 0); err == nil {
@@ -61,30 +61,28 @@ func (f *file) Write(args WriteArgs) error {
 		return refuse(err)
 	}
 	return refuse(f.disk.publish(path.Dir(f.path), args.Data, f.info, func(draft string) error {
-		return f.commit(func() error { return root.Rename(draft, f.path) })
+		return f.commit(ctx, func() error { return root.Rename(draft, f.path) })
 	}))
 }
 
-func (f *file) Remove() error {
-	if err := f.commit(func() error { return f.disk.root.Remove(f.link) }); err != nil {
+func (f *file) Remove(ctx context.Context) error {
+	if err := f.commit(ctx, func() error { return f.disk.root.Remove(f.link) }); err != nil {
 		return refuse(err)
 	}
 	f.disk.syncDirectory(path.Dir(f.link))
 	return nil
 }
 
-// commit makes a change, unless the file is gone, or is no longer the one whose
-// validator the Host checked. Since then, another program or a call through
-// another name may have written it.
-func (f *file) commit(change func() error) error {
+// commit makes a change, unless the file is gone or the validator is out of date.
+func (f *file) commit(ctx context.Context, change func() error) error {
 	f.disk.commit.Lock()
 	defer f.disk.commit.Unlock()
 	now, err := f.disk.root.Lstat(f.path)
 	if err != nil {
 		return err
 	}
-	if f.checked && version(now) != version(f.info) {
-		return wip.ValidatorMismatch("the file changed during the call; observe it again")
+	if err := f.recheck(ctx, now); err != nil {
+		return err
 	}
 	if err := change(); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wiphost"
 )
 
 // race makes 64 calls at once.
@@ -57,27 +59,33 @@ func TestOf64WritersWithOneValidatorOneWins(t *testing.T) {
 	}
 }
 
+func TestWriteOutdatesTheValidatorOfAHardLink(t *testing.T) {
+	s := aliasedSite(t)
+	if runtime.GOOS == "windows" {
+		t.Skip("the system shows no count of links")
+	}
+	before := s.validator("/files/hard")
+	require.Empty(t, s.failure("/files/d/f", "write", args{"data": ""}))
+	assert.NotEqual(t, before, s.validator("/files/hard"))
+}
+
 func TestWritersWithoutAValidatorAllSucceed(t *testing.T) {
 	s, paths := aliasedSite(t), entries("d/f", "link", "dir/f")
 	race(func(i int) { assert.Empty(t, s.failure(paths[i%3], "write", args{"data": []byte("new")})) })
 	assert.Equal(t, "new", s.content("d/f"))
 }
 
-func TestEditAfterTheHostsCheckIsNotOverwritten(t *testing.T) {
+func TestEditAfterTheHostsCheckMismatches(t *testing.T) {
 	s := newSite(t, map[string]string{"f": "old"})
-	child, err := (&directory{disk: s.disk, path: "."}).WIPChild(t.Context(), "f")
-	require.NoError(t, err)
-	f := child.(*file)
-	_, err = f.WIPVersion(t.Context())
-	require.NoError(t, err)
-	s.put("f", "edited")
-	for _, err := range []error{f.Write(WriteArgs{}), f.Remove()} {
-		var refusal *wip.Refusal
-		require.ErrorAs(t, err, &refusal)
-		assert.Equal(t, wip.CodeValidatorMismatch, refusal.Code)
+	want := "old"
+	s.beforeMethods(func(wiphost.Call) { want += "+"; s.put("f", want) })
+	for operation, arguments := range map[string]args{"write": {"data": ""}, "remove": {}, "read": {}, "read_text": {}} {
+		_, err := s.send("/files/f", operation, arguments, s.validator("/files/f"))
+		assert.Equal(t, wip.CodeValidatorMismatch, codeOf(err), operation)
+		assert.Equal(t, want, s.content("f"))
+		assert.Equal(t, []string{"f"}, s.namesOnDisk())
 	}
-	assert.Equal(t, "edited", s.content("f"))
-	assert.Equal(t, []string{"f"}, s.namesOnDisk())
+	assert.Equal(t, "old+++++", string(call[Bytes](s, "/files/f", "read", args{}).Data))
 }
 
 func TestEachWriteAnswersWithANewValidator(t *testing.T) {
@@ -164,6 +172,13 @@ func TestOf64CreatorsOfOneNameOneWins(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{s.content("d/new")}, winners)
+}
+
+func TestWriteDoesNotBringBackARemovedFile(t *testing.T) {
+	s := newSite(t, map[string]string{"f": "old"})
+	s.beforeMethods(func(wiphost.Call) { require.NoError(t, os.Remove(s.onDisk("f"))) })
+	assert.Equal(t, wip.CodeNotFound, s.failure("/files/f", "write", args{"data": ""}))
+	assert.Empty(t, s.namesOnDisk())
 }
 
 func TestCreateRefusesABadName(t *testing.T) {
