@@ -1,0 +1,260 @@
+package gen
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// An entry is what the file says of one type.
+type entry struct {
+	typ       types.Type
+	doc       string
+	fields    []field
+	methods   []method
+	constants []field
+}
+
+// A field is a name with its documentation.
+type field struct{ name, doc string }
+
+type method struct {
+	field
+	params, results []string
+}
+
+// A surveyor finds the types that a package may publish, and makes their entries.
+type surveyor struct {
+	*target
+	marks   directives
+	enums   map[*types.TypeName][]constant
+	seen    typeutil.Map // to *entry
+	entries []*entry
+	notes   []string
+	depth   int // of generic instances, which code that does not compile can nest without end
+
+	perPlatform map[[2]string]bool // type and method
+}
+
+const maxInstanceDepth = 12
+
+func survey(t *target, marks directives, enums map[*types.TypeName][]constant) *surveyor {
+	s := &surveyor{target: t, marks: marks, enums: enums, perPlatform: map[[2]string]bool{}}
+	s.noteConstrained()
+	for _, name := range t.pkg.Scope().Names() {
+		obj := t.pkg.Scope().Lookup(name)
+		if sig, ok := obj.Type().(*types.Signature); ok && obj.Exported() {
+			s.visitAll(sig.Results())
+		} else if obj.Exported() || marks.has(obj, include) || marks.has(obj, forceEnum) {
+			s.visit(obj.Type())
+		}
+	}
+	for _, file := range t.portable {
+		for node := range ast.Preorder(file) {
+			if call, ok := node.(*ast.CallExpr); ok && publishes(typeutil.Callee(t.info, call)) {
+				for _, arg := range call.Args {
+					s.visit(t.info.TypeOf(arg))
+				}
+				s.visitArguments(t.info.Instances[typeIdent(call.Fun)].TypeArgs)
+			}
+		}
+	}
+	return s
+}
+
+// publishes reports whether callee makes Descriptors of the types that it is given.
+func publishes(callee types.Object) bool {
+	if callee == nil || callee.Pkg() == nil {
+		return false
+	}
+	from := callee.Pkg().Path()
+	return from == registryPath ||
+		strings.HasPrefix(from, path.Dir(registryPath)+"/wiphost") && slices.Contains([]string{"Register", "Expose", "Replace"}, callee.Name())
+}
+
+// noteConstrained finds what only some platforms declare.
+func (s *surveyor) noteConstrained() {
+	for _, file := range s.constrained {
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && len(fn.Recv.List) == 1 {
+				if receiver := typeIdent(fn.Recv.List[0].Type); receiver != nil {
+					s.perPlatform[[2]string{receiver.Name, fn.Name.Name}] = true
+				}
+			}
+		}
+		for _, spec := range specs(file) {
+			if spec, ok := spec.(*ast.TypeSpec); ok && spec.Name.IsExported() {
+				s.leftOut(spec.Name.Name)
+			}
+		}
+	}
+}
+
+func (s *surveyor) leftOut(name string) {
+	s.notes = append(s.notes, fmt.Sprintf("%s.%s is left out, since its file has build constraints", s.pkg.Name(), name))
+}
+
+func (s *surveyor) visitAll(vars *types.Tuple) {
+	for v := range vars.Variables() {
+		s.visit(v.Type())
+	}
+}
+
+func (s *surveyor) visitArguments(list *types.TypeList) {
+	for t := range list.Types() {
+		s.visit(t)
+	}
+}
+
+func (s *surveyor) visit(t types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		s.visitNamed(t)
+	case *types.Struct:
+		s.visitUnnamed(t)
+	case *types.Map:
+		s.visit(t.Key())
+		s.visit(t.Elem())
+	case *types.Chan:
+	case interface{ Elem() types.Type }:
+		s.visit(t.Elem())
+	}
+}
+
+func (s *surveyor) add(t types.Type) *entry {
+	e := &entry{typ: t}
+	s.seen.Set(t, e)
+	s.entries = append(s.entries, e)
+	return e
+}
+
+func (s *surveyor) visitNamed(t *types.Named) {
+	obj, instance := t.Obj(), t.TypeArgs().Len() > 0
+	if s.seen.At(t) != nil || s.marks.has(obj, ignore) || t.TypeParams().Len() > t.TypeArgs().Len() || s.depth > maxInstanceDepth {
+		return
+	}
+	e := s.add(t)
+	if instance {
+		s.depth++
+		defer func() { s.depth-- }()
+	}
+	s.visitArguments(t.TypeArgs())
+	// Another package has its own file, which cannot foresee this one's instances.
+	if obj.Pkg() != s.pkg && (!instance || s.standard[obj.Pkg()]) {
+		return
+	}
+	var receiver types.Type = types.NewPointer(t)
+	documented := false
+	switch under := t.Underlying().(type) {
+	case *types.Pointer: // options for it would land on what it points to
+		s.visit(under)
+		return
+	case *types.Interface:
+		if !under.IsMethodSet() {
+			return
+		}
+		receiver, documented = t, true
+	case *types.Struct:
+		e.fields, documented = s.fields(under), true
+	default:
+		s.visit(under)
+	}
+	for _, c := range s.enums[obj] {
+		e.constants = append(e.constants, field{c.Name(), s.doc(c)})
+	}
+	set := types.NewMethodSet(receiver)
+	e.methods = s.methods(t, set)
+	if documented || len(e.constants) > 0 || set.Len() > 0 {
+		e.doc = s.doc(obj)
+	}
+}
+
+// visitUnnamed keeps only the comments that all spellings of the struct share,
+// since they are one type to reflection.
+func (s *surveyor) visitUnnamed(t *types.Struct) {
+	fields := s.fields(t)
+	e, again := s.seen.At(t).(*entry)
+	if !again {
+		s.add(t).fields = fields
+		return
+	}
+	for _, f := range slices.Concat(e.fields, fields) {
+		if !slices.Contains(e.fields, f) || !slices.Contains(fields, f) {
+			s.notes = append(s.notes, fmt.Sprintf("%s: the comment on the field %s is left out, since identical unnamed structs differ in it; name the structs", s.pkg.Name(), f.name))
+		}
+	}
+	e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return !slices.Contains(fields, f) })
+}
+
+func (s *surveyor) doc(obj types.Object) string { return s.comments[obj.Pos()].text(obj.Name()) }
+
+func (s *surveyor) fields(t *types.Struct) (fields []field) {
+	for i := range t.NumFields() {
+		f, tag := t.Field(i), reflect.StructTag(t.Tag(i))
+		child, hidden := strings.HasPrefix(tag.Get("wip"), "child"), tag.Get("json") == "-" || tag.Get("wip") == "-"
+		if child || !hidden && (f.Exported() || f.Embedded()) {
+			s.visit(f.Type())
+		}
+		if doc := s.doc(f); doc != "" && f.Exported() && !child && !hidden && tag.Get("doc") == "" {
+			fields = append(fields, field{f.Name(), doc})
+		}
+	}
+	return fields
+}
+
+// plumbing is the methods that a concrete type has for the sake of other Go code.
+var plumbing = []string{"Error", "String", "Unwrap", "MarshalText", "AppendText", "UnmarshalText", "MarshalJSON", "UnmarshalJSON", "ServeHTTP"}
+
+func (s *surveyor) methods(t *types.Named, set *types.MethodSet) (methods []method) {
+	for key := range s.perPlatform {
+		if t.Obj().Pkg() == s.pkg && key[0] == t.Obj().Name() && ast.IsExported(key[1]) {
+			s.leftOut(key[0] + "." + key[1])
+		}
+	}
+	for selection := range set.Methods() {
+		fn := selection.Obj().(*types.Func)
+		sig := fn.Signature()
+		concrete := sig.Recv() == nil || !types.IsInterface(sig.Recv().Type())
+		// The standard library's structs gain methods from release to release.
+		if !fn.Exported() || strings.HasPrefix(fn.Name(), "WIP") || s.perPlatform[[2]string{t.Obj().Name(), fn.Name()}] ||
+			concrete && (s.standard[fn.Pkg()] || slices.Contains(plumbing, fn.Name())) {
+			continue
+		}
+		s.visitAll(sig.Params())
+		s.visitAll(sig.Results())
+		params, results := slices.Collect(sig.Params().Variables()), slices.Collect(sig.Results().Variables())
+		if len(params) > 0 && isNamed(params[0], "context.Context") {
+			params = params[1:]
+		}
+		if n := len(results); n > 0 && isNamed(results[n-1], "error") {
+			results = results[:n-1]
+		}
+		m := method{field: field{fn.Name(), s.doc(fn)}, params: names(params)}
+		if len(results) > 1 {
+			m.results = names(results)
+		}
+		methods = append(methods, m)
+	}
+	return methods
+}
+
+func isNamed(v *types.Var, name string) bool { return types.Unalias(v.Type()).String() == name }
+
+// names returns nil if no variable has a name. A blank among others is kept, so
+// that set-up can say which one lacks it.
+func names(vars []*types.Var) []string {
+	var all []string
+	for _, v := range vars {
+		all = append(all, v.Name())
+	}
+	if !slices.ContainsFunc(all, func(name string) bool { return name != "" && name != "_" }) {
+		return nil
+	}
+	return all
+}
