@@ -1,0 +1,154 @@
+package mcp_test
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wip"
+)
+
+const (
+	changed      = "has changed since you inspected it. Nothing ran."
+	inspectFirst = `{"path":"/todos/1"}`
+	completeOne  = `{"path":"/todos/1","operation":"complete"}`
+	renameFirst  = `{"path":"/todos/1","operation":"rename","arguments":{"title":"mine"}}`
+)
+
+func TestAChangedObjectIsRefusedUntilItIsInspectedAgain(t *testing.T) {
+	w := newWorld(t, "milk")
+	m, first := w.model(t), w.todos.all[0]
+	m.ok("inspect", inspectFirst)
+	w.change(t, func() { first.title = "oat milk" })
+	assert.Contains(t, m.fails("invoke", completeOne), changed)
+
+	assert.Contains(t, m.ok("tree", inspectFirst), "oat milk")
+	m.ok("inspect", `{"path":"/todos"}`)
+	assert.Contains(t, m.fails("invoke", completeOne), changed)
+	w.change(t, func() { first.title = "milk"; assert.False(t, first.done) })
+	assert.Contains(t, m.fails("invoke", completeOne), changed)
+
+	m.ok("inspect", inspectFirst)
+	m.ok("invoke", completeOne)
+}
+
+func TestAChangeAtTheLastMoment(t *testing.T) {
+	for _, inspected := range []bool{true, false} {
+		w := newWorld(t, "milk")
+		m := w.model(t)
+		w.remote.call = func(ctx context.Context, call wip.Call) (wip.Result, error) {
+			w.change(t, func() { w.todos.all[0].title = "oat milk" })
+			return w.remote.Host.CallOperation(ctx, call)
+		}
+		if inspected {
+			m.ok("inspect", inspectFirst)
+		}
+		text, failed := m.use("invoke", completeOne)
+		assert.Equal(t, inspected, failed, text)
+		w.change(t, func() { assert.Equal(t, !inspected, w.todos.all[0].done) })
+	}
+}
+
+func TestOnlyInspectingIsRemembered(t *testing.T) {
+	w := newWorld(t, "milk")
+	m := w.model(t)
+	m.ok("tree", inspectFirst)
+	m.ok("invoke", renameFirst)
+	w.change(t, func() { w.todos.all[0].title = "oat milk" })
+	m.ok("invoke", completeOne)
+}
+
+func TestTheModelsOwnCallsNeedNoInspecting(t *testing.T) {
+	w := newWorld(t, "milk")
+	m := w.model(t)
+	m.ok("inspect", inspectFirst)
+	m.ok("invoke", renameFirst) // changes the description, so no validator comes back
+	m.ok("invoke", completeOne)
+	assert.Contains(t, m.fails("invoke", completeOne), "already_done")
+	m.ok("invoke", renameFirst)
+
+	w.change(t, func() { w.todos.all[0].done = false })
+	assert.Contains(t, m.fails("invoke", completeOne), changed)
+}
+
+func TestParallelCallsDoNotRefuseEachOther(t *testing.T) {
+	m := newWorld(t).model(t)
+	m.ok("inspect", `{"path":"/todos"}`)
+	var calls sync.WaitGroup
+	for range 8 {
+		calls.Go(func() {
+			text, failed := m.use("invoke", `{"path":"/todos","operation":"add","arguments":{"title":""}}`)
+			assert.False(t, failed, text)
+		})
+	}
+	calls.Wait()
+	assert.Equal(t, data(`["","","","","","","",""]`), m.ok("invoke", `{"path":"/todos","operation":"list"}`))
+}
+
+func TestOneObjectAtTwoPathsFollowsTheModelsCall(t *testing.T) {
+	w, shared := newWorld(t), new(todos)
+	w.Mount("/a/list", shared, w.listIface)
+	w.Mount("/b/list", shared, w.listIface)
+	m := w.model(t)
+	m.ok("inspect", `{"path":"/a/list"}`)
+	m.ok("inspect", `{"path":"/b/list"}`)
+	m.ok("invoke", `{"path":"/a/list","operation":"add","arguments":{"title":"x"}}`)
+	assert.Equal(t, data(`["x"]`), m.ok("invoke", `{"path":"/b/list","operation":"list"}`))
+}
+
+func TestAnAliasThatMovedOnMustBeInspectedAgain(t *testing.T) {
+	const complete = `{"path":"/todos/current","operation":"complete"}`
+	m := newWorld(t, "same", "same").model(t)
+	m.ok("inspect", `{"path":"/todos/current"}`)
+	assert.Contains(t, m.ok("invoke", complete), "may be another Object")
+	assert.Contains(t, m.fails("invoke", complete), changed)
+	assert.Equal(t, data(`["same"]`), m.ok("invoke", `{"path":"/todos","operation":"list","arguments":{"done":false}}`))
+	m.ok("inspect", `{"path":"/todos/current"}`)
+	m.ok("invoke", complete)
+	assert.Contains(t, m.fails("invoke", complete), "no Object")
+}
+
+func TestAChangedInterfaceMustBeInspectedAgain(t *testing.T) {
+	const list = `{"path":"/todos","operation":"list"}`
+	w := newWorld(t)
+	careful, hasty := w.model(t), w.model(t)
+	overHTTP := w.connect(t, &sdk.StreamableClientTransport{Endpoint: w.endpoint(t)})
+	hasty.ok("invoke", list)
+	careful.ok("inspect", `{"path":"/todos"}`)
+	overHTTP.ok("inspect", `{"path":"/todos"}`)
+	require.NoError(t, w.listIface.Replace((*todos)(nil), registry.Mutable(), registry.ReadOnly("List"), registry.MethodDoc("List", "Costs money now.")))
+
+	hasty.ok("invoke", list)
+	for _, m := range []*model{careful, overHTTP} {
+		assert.Contains(t, m.fails("invoke", list), changed)
+		assert.Contains(t, m.fails("invoke", list), changed)
+		assert.Contains(t, m.ok("inspect", `{"path":"/todos"}`), "Costs money now.")
+		m.ok("invoke", list)
+	}
+}
+
+func TestAFullMemoryAsksForInspectingRatherThanGuess(t *testing.T) {
+	w := newWorld(t, "milk")
+	interfaces := make([]tree.Option, 100)
+	for i := range interfaces {
+		interfaces[i] = w.Register("/", fmt.Sprint("i", i), (*other)(nil))
+	}
+	local, err := w.As(nil)
+	require.NoError(t, err)
+	m := w.modelOf(t, local)
+	m.ok("inspect", inspectFirst)
+	for i := range 41 {
+		w.Mount(fmt.Sprint("/", i), &other{}, interfaces...)
+		m.ok("inspect", fmt.Sprintf(`{"path":"/%d"}`, i))
+	}
+	assert.Contains(t, m.fails("invoke", completeOne), "more than can be remembered")
+	m.ok("inspect", inspectFirst)
+	m.ok("invoke", completeOne)
+}

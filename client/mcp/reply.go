@@ -1,0 +1,111 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wip/textview"
+)
+
+// A reply is a tool's result: the bridge's own words, around the Host's data.
+type reply struct {
+	text   string
+	failed bool
+}
+
+func failure(format string, args ...any) reply {
+	return reply{failed: true}.say(format, args...)
+}
+
+func (r reply) say(format string, args ...any) reply {
+	if r.text != "" {
+		r.text += "\n"
+	}
+	r.text += fmt.Sprintf(format, args...)
+	return r
+}
+
+const dataTag = "host-data"
+
+var tagInData = regexp.MustCompile(`(?i)<(\s*/?\s*` + dataTag + `)`)
+
+// quote adds the Host's text. A "<" can only be in one of its strings, where an
+// escape means the same, so the text cannot close the tag.
+func (r reply) quote(text string) reply {
+	text = tagInData.ReplaceAllString(strings.TrimSuffix(text, "\n"), `\u003c$1`)
+	return r.say("<%s>\n%s\n</%[1]s>", dataTag, text)
+}
+
+// show is quote within the limit. Less says how to ask for less.
+func (t *turn) show(r reply, text string, size int, less string) reply {
+	if size = max(size, len(text)); size <= t.limit {
+		return r.quote(text)
+	}
+	return r.quote(jsonio.Clip(text, t.limit)).say("Cut to the limit of %d bytes, from %d. %s", t.limit, size, less)
+}
+
+const outcomeUnknown = "Outcome unknown: the operation may or may not have run. Do not repeat it yet. " +
+	"First inspect the Object and read its state, to see whether it took effect."
+
+// explain puts an error into words for the model. The Host's own are passed on
+// only where they can help; the others speak of what the model never sees.
+func (t *turn) explain(path wip.Path, err error, tokens ...wip.Optional) reply {
+	f, refused := errors.AsType[*wip.Failure](err)
+	if !refused {
+		t.log().WarnContext(t.ctx, "wip: no usable answer from the Host", "error", err)
+	}
+	transport, _ := errors.AsType[*client.TransportError](err)
+	switch {
+	case errors.Is(err, client.ErrOutcomeUnknown):
+		return failure(outcomeUnknown)
+	case errors.Is(err, client.ErrResponseTooLarge):
+		return failure("The Host's answer is too large. Ask for less.")
+	case errors.Is(err, wip.ErrUnsupportedFormat):
+		return failure("An Interface of this Object is in a format that this server cannot read. Name another as interface.")
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		return failure("The Host did not answer in time. Nothing ran.")
+	case transport != nil && transport.Status != 0:
+		return failure("The request was turned away with HTTP status %d. Nothing ran. The user may need to check the endpoint or the credentials.", transport.Status)
+	case transport != nil:
+		return failure("The Host cannot be reached. Nothing ran.")
+	case !refused, f.Code == wip.CodeInvalidRequest:
+		return failure("The Host does not follow the protocol. Nothing ran.")
+	case f.Code == wip.CodeNotFound:
+		return failure("There is no Object at %s, or the operation did not find what it needs. Nothing was changed. Use tree to see what exists.", jsonio.Show(path))
+	case outOfDate(err):
+		return failure("%s changed while it was being used. Nothing ran. Inspect it, then try again.", jsonio.Show(path))
+	}
+	message := f.Message
+	for _, token := range tokens {
+		if len(token.Value) >= 8 { // a shorter one cannot be told from other text
+			message = strings.ReplaceAll(message, token.Value, "…")
+		}
+	}
+	return failure("Refused with %s. Nothing was changed.", f.Code).quote(t.line(message))
+}
+
+// line returns a message as one line that leaves room for more.
+func (t *turn) line(message string) string { return jsonio.Clip(textview.Escape(message), t.limit/4) }
+
+func codeOf(err error) wip.Code {
+	if f, ok := errors.AsType[*wip.Failure](err); ok {
+		return f.Code
+	}
+	return ""
+}
+
+// outOfDate reports whether a request was refused for what had been observed before it.
+func outOfDate(err error) bool {
+	switch codeOf(err) {
+	case wip.CodeValidatorMismatch, wip.CodeValidatorRequired, wip.CodeInterfaceMismatch, wip.CodeInterfaceNotFound,
+		wip.CodeInterfaceValidatorMismatch, wip.CodeInterfaceValidatorRequired:
+		return true
+	}
+	return false
+}
