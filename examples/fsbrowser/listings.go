@@ -37,30 +37,30 @@ func newListings(room int) *listings {
 	return l
 }
 
-// get returns the names in dir, if they were read at the given tick or later.
-func (l *listings) get(dir string, since uint64) ([]dirent, bool) {
+// get returns the listing of dir, if it was read at the given tick or later.
+func (l *listings) get(dir string, since uint64) (listing, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	i := l.index(dir)
-	if i < 0 || l.kept[i].read < since {
-		return nil, false
+	if i := l.index(dir); i >= 0 && l.kept[i].read >= since {
+		return l.kept[i], true
 	}
-	found := l.kept[i]
-	l.kept = append(slices.Delete(l.kept, i, i+1), found)
-	return found.names, true
+	return listing{}, false
 }
 
-// put keeps a listing. One that is larger than all the room is kept alone.
-func (l *listings) put(fresh listing) {
+// put keeps a listing for the next page. One that is larger than all the room is kept alone.
+func (l *listings) put(used listing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if i := l.index(fresh.dir); i >= 0 {
+	if i := l.index(used.dir); i >= 0 {
+		if l.kept[i].read > used.read { // the later one serves both walks
+			used = l.kept[i]
+		}
 		l.drop(i)
 	}
-	for len(l.kept) > 0 && l.total+len(fresh.names) > l.room {
+	for len(l.kept) > 0 && l.total+len(used.names) > l.room {
 		l.drop(0)
 	}
-	l.kept, l.total = append(l.kept, fresh), l.total+len(fresh.names)
+	l.kept, l.total = append(l.kept, used), l.total+len(used.names)
 }
 
 func (l *listings) index(dir string) int {

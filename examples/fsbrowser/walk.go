@@ -71,10 +71,24 @@ func (w *walk) through(ctx context.Context, dir level, position string) error {
 	if dir.depth == tree.MaxDepth { // what lies below could not be observed
 		return nil
 	}
-	names, stale, err := w.names(ctx, dir)
-	if err != nil {
-		return err
+	kept := w.disk.listings
+	all, stale := kept.get(dir.path, w.began)
+	if !stale {
+		all = listing{dir: dir.path, read: kept.clock.Load()}
+		var err error
+		if all.names, err = w.disk.readNames(ctx, dir.handle, math.MaxInt); err != nil {
+			return err
+		}
 	}
+	err := w.along(ctx, dir, all.names, stale, position)
+	if w.next != "" && len(all.names) > maxChildren { // the next page starts in here
+		kept.put(all)
+	}
+	return err
+}
+
+// along visits names. They are stale if they were read for an earlier page.
+func (w *walk) along(ctx context.Context, dir level, names []dirent, stale bool, position string) error {
 	first, below, _ := strings.Cut(position, "/")
 	start, _ := slices.BinarySearchFunc(names, first, func(n dirent, name string) int { return strings.Compare(n.name, name) })
 	for _, n := range names[start:] {
@@ -93,19 +107,6 @@ func (w *walk) through(ctx context.Context, dir level, position string) error {
 		}
 	}
 	return nil
-}
-
-// names returns the names in dir, which are stale if they come from an earlier page.
-func (w *walk) names(ctx context.Context, dir level) (names []dirent, stale bool, err error) {
-	listings := w.disk.listings
-	if names, ok := listings.get(dir.path, w.began); ok {
-		return names, true, nil
-	}
-	now := listings.clock.Load()
-	if names, err = w.disk.readNames(ctx, dir.handle, math.MaxInt); len(names) > maxChildren {
-		listings.put(listing{dir.path, now, names})
-	}
-	return names, false, err
 }
 
 // visit adds n to the page if it belongs there, or ends the page at n.

@@ -72,6 +72,8 @@ func TestCursorOutlastsItsListingAndTheProcess(t *testing.T) {
 	s := newSite(t, nil)
 	want := s.fill("a", 1100)
 	s.fill("b", 1100)
+	s.all("/files", args{"pattern": "none"})
+	assert.Zero(t, s.disk.listings.total, "no page ended in a large directory")
 	s.disk.listings.room = 2000
 	_, next := s.page("/files/a", args{})
 	s.page("/files/b", args{})
