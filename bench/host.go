@@ -45,7 +45,7 @@ func shelfHost(books int) (*wiphost.Host, *registry.Interface) {
 
 // hostCosts times what the peers have no match for, and how costs grow.
 func hostCosts() error {
-	return errors.Join(observing(), children(), authorizing(), settingUp(), growth(), cores())
+	return errors.Join(observing(), children(), plainData(), authorizing(), settingUp(), growth(), cores())
 }
 
 // asking enters a request whose answer must have a text so many times.
@@ -79,6 +79,18 @@ func children() error {
 		}
 	}
 	return compare("call on a child", contestants...)
+}
+
+// An archive keeps its records as plain data and gives no version, so each call hashes them.
+type archive struct{ records []Record }
+
+func (a *archive) Read(p Page) Batch { return Batch{a.records[:p.Limit]} }
+
+func plainData() error {
+	j := recordsOut(1000)
+	all := j.do(j.input)
+	return compare("1,000 records out of plain data",
+		calling("wipgo", hostOf(&archive{all.Items}), "/records", "read", must(reflectdesc.Marshal(j.input)), all), withEcho(j, j.input))
 }
 
 func authorizing() error {

@@ -37,6 +37,26 @@ func (h *hasher) bytes(b []byte) {
 	}
 }
 
+// text feeds a string's length and its bytes. A short one goes in as two words
+// that may overlap, which the length makes unambiguous.
+func (h *hasher) text(s string) {
+	le, n := binary.LittleEndian, len(s)
+	switch {
+	case n > maxRun:
+		h.run = le.AppendUint64(append(h.run, 0xff), maphash.String(stateSeed, s))
+	case n > 16:
+		h.run = append(le.AppendUint16(append(h.run, 0xfe), uint16(n)), s...)
+	case n >= 8:
+		h.run = le.AppendUint64(le.AppendUint64(append(h.run, byte(n)), le.Uint64([]byte(s[:8]))), le.Uint64([]byte(s[n-8:])))
+	case n >= 4:
+		h.run = le.AppendUint32(le.AppendUint32(append(h.run, byte(n)), le.Uint32([]byte(s[:4]))), le.Uint32([]byte(s[n-4:])))
+	case n > 0:
+		h.run = append(h.run, byte(n), s[0], s[n/2], s[n-1])
+	default:
+		h.run = append(h.run, 0)
+	}
+}
+
 // fold replaces all that was fed after the first n bytes with its hash.
 func (h *hasher) fold(n int) uint64 {
 	sum := maphash.Bytes(stateSeed, h.run[n:])
@@ -120,19 +140,18 @@ func flat(t reflect.Type) bool {
 }
 
 func (c *stateCompiler) build(t reflect.Type) stateFunc {
-	if size := t.Size(); flat(t) {
+	switch size := t.Size(); {
+	case !flat(t):
+	case size == 1:
+		return func(h *hasher, p mem.Ptr) { h.run = append(h.run, *mem.At[byte](p)) }
+	case size == 8:
+		return func(h *hasher, p mem.Ptr) { h.number(binary.LittleEndian.Uint64(p.Bytes(8))) }
+	default:
 		return func(h *hasher, p mem.Ptr) { h.bytes(p.Bytes(size)) }
 	}
 	switch t.Kind() {
 	case reflect.String:
-		return func(h *hasher, p mem.Ptr) {
-			s := *mem.At[string](p)
-			if h.number(uint64(len(s))); len(s) > maxRun {
-				h.number(maphash.String(stateSeed, s))
-			} else {
-				h.run = append(h.run, s...)
-			}
-		}
+		return func(h *hasher, p mem.Ptr) { h.text(*mem.At[string](p)) }
 	case reflect.Pointer:
 		if (*Catalog)(nil).isRecord(t.Elem()) {
 			return nil
