@@ -85,7 +85,8 @@ var (
 
 	// Verbs that are seldom plural nouns, and words that seldom follow one.
 	plainVerbs = strings.Fields(`has does must may can cannot will should returns says tells holds gives gets makes creates
-		adds removes deletes describes contains represents specifies defines indicates provides takes keeps finds`)
+		adds removes deletes describes contains represents specifies defines indicates provides takes keeps finds
+		reads writes sets sends binds puts moves opens closes runs starts stops picks leads hides shows answers`)
 	afterVerbs = strings.Fields("a an the it its their this all every each one no whether how what up")
 )
 

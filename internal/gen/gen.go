@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/types"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ const (
 type File struct {
 	Path    string
 	Content []byte
-	// Notes say what was left out that the package's author may expect.
+	// Notes say what the package's author may not expect.
 	Notes []string
 }
 
@@ -60,8 +61,25 @@ func generate(t *target) (File, error) {
 	}
 	s := survey(t, marks, enums)
 	content, err := render(t, s.entries)
-	slices.Sort(s.notes)
-	return File{Path: filepath.Join(t.dir, fileName), Content: content, Notes: slices.Compact(s.notes)}, err
+	file := File{Path: filepath.Join(t.dir, fileName), Content: content}
+	old, _ := file.onDisk() // Check and Write report what is wrong with it
+	file.Notes = slices.Compact(slices.Sorted(slices.Values(append(s.notes, newEnums(s, old)...))))
+	return file, err
+}
+
+// newEnums announces, once, each enum that nobody asked for. No rule can tell a
+// closed list of strings from a list of well-known ones.
+func newEnums(s *surveyor, old []byte) (notes []string) {
+	for _, e := range s.entries {
+		known := func(c field) bool { return bytes.Contains(old, []byte(".Constant("+c.name+",")) }
+		if len(e.constants) == 0 || slices.ContainsFunc(e.constants, known) {
+			continue
+		}
+		if obj := e.typ.(*types.Named).Obj(); !s.marks.has(obj, forceEnum) {
+			notes = append(notes, fmt.Sprintf("%s.%s is now an enum of %d values; if it may have others, mark it //wip:noenum", s.pkg.Name(), obj.Name(), len(e.constants)))
+		}
+	}
+	return notes
 }
 
 // Check returns an error if the file on disk is missing or stale.

@@ -44,11 +44,15 @@ func TestCommentsReachTheSignaturesOfAProgramThatDidNotCompileBefore(t *testing.
 		require.NoError(t, file.Write())
 		notes = append(notes, file.Notes...)
 	}
-	assert.Equal(t, []string{
+	assert.ElementsMatch(t, []string{
+		"shop.Level is now an enum of 2 values; if it may have others, mark it //wip:noenum",
+		"enums.Color is now an enum of 3 values; if it may have others, mark it //wip:noenum",
+		"enums.Step is now an enum of 2 values; if it may have others, mark it //wip:noenum",
 		"platform.Disk.Drive is left out, since its file has build constraints",
 		"platform.Inode is left out, since its file has build constraints",
 		"platform: the comment on the field ID is left out, since identical unnamed structs differ in it; name the structs",
 	}, notes)
+	assert.Empty(t, m.generate(t, "./enums")[0].Notes, "an enum is announced once")
 	golden(t, "signatures", m.goTool(t, "run", "./server"))
 	m.goTool(t, "build", "./enums", "./platform")
 	assert.NotContains(t, m.goTool(t, "list", "-deps", "./shop"), "labstack")
