@@ -34,8 +34,8 @@ type dialect struct {
 	tables string
 	// lockVersion selects the schema's version, and keeps out other writers.
 	lockVersion string
-	// search selects seq and id, in order, of the todos that meet the condition
-	// %s: after seq $1, at most $2, containing $3, and having the terms $4.
+	// search selects seq and id, in order, of the todos after seq $1 that contain
+	// $2 and have the terms $3. It is a format for a further condition and a limit.
 	search string
 }
 

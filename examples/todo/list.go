@@ -80,14 +80,15 @@ func (l *list) Query(ctx context.Context, args QueryArgs) (Page, error) {
 	}
 	filter := visible(ctx, "todos")
 	if args.Done != nil {
-		filter += fmt.Sprintf(" AND done = %t", *args.Done) // as a constant, it picks the index
+		filter += fmt.Sprintf(" AND done = %t", *args.Done)
 	}
-	query := `SELECT seq, id FROM todos WHERE %s AND seq > $1 ORDER BY seq LIMIT $2`
-	values := []any{after, args.Limit + 1} // one more tells whether a page follows
+	query, values := `SELECT seq, id FROM todos WHERE %s AND seq > $1 ORDER BY seq LIMIT %d`, []any{after}
 	if folded := fold(args.Text); folded != "" {
 		query, values = l.searchSQL, append(values, folded, termsToFind(folded, args.Done, isViewer(ctx)))
 	}
-	found, err := selectPlaces(ctx, fmt.Sprintf(query, filter), values...)
+	// The filter and the limit are constants in the SQL, so that the database can
+	// keep a plan that suits them. One todo more tells whether a page follows.
+	found, err := selectPlaces(ctx, fmt.Sprintf(query, filter, args.Limit+1), values...)
 	if len(found) <= args.Limit {
 		return Page{Items: entriesOf(found)}, err
 	}

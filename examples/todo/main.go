@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 )
 
@@ -65,9 +66,14 @@ func greeting(bound net.TCPAddr, tokens tokens) string {
 	}
 	authorization := ""
 	for _, r := range []role{viewer, editor} {
-		if tokens[r] != "" { // the shell fills it in, without a final newline, so no log holds it
-			authorization = fmt.Sprintf(` -H "Authorization: Bearer $(printf %%s "$%s")"`, r.variable())
+		if tokens[r] == "" {
+			continue
 		}
+		token := "$" + r.variable() // the shell fills it in, so no log holds it
+		if strings.ContainsAny(os.Getenv(r.variable()), "\r\n") {
+			token = `$(printf %s "` + token + `" | tr -d '\r\n')`
+		}
+		authorization = ` -H "Authorization: Bearer ` + token + `"`
 	}
 	return fmt.Sprintf(`Serving todos at http://%[1]s/wip%[2]s
 Try: curl 'http://%[1]s/wip/v1/observe'%[3]s -H 'Content-Type: application/json' -d '{"path":"/todos","depth":1}'

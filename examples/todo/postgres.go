@@ -45,10 +45,20 @@ var postgresDialect = &dialect{
 	lockVersion: `
 		SELECT version FROM todo_service
 		WHERE set_config('idle_in_transaction_session_timeout', '10s', true) IS NOT NULL FOR UPDATE`,
+	// The index gives all matches at once and in no order, which suits rare
+	// text. Frequent text fills its page from the next few todos, without it.
+	// Materializing keeps the planner from walking all todos in order instead.
 	search: `
-		SELECT seq, id FROM todos
-		WHERE %s AND seq > $1 AND string_to_array(terms, ' ') @> string_to_array($4, ' ') AND strpos(folded, $3) > 0
-		ORDER BY seq LIMIT $2`,
+		WITH near AS (
+			SELECT seq, id FROM (SELECT seq, id, folded FROM todos WHERE %[1]s AND seq > $1 ORDER BY seq LIMIT 400 + 2 * %[2]d) AS next
+			WHERE strpos(folded, $2) > 0 ORDER BY seq LIMIT %[2]d
+		), indexed AS MATERIALIZED (
+			SELECT seq, id, folded, done, private FROM todos WHERE string_to_array(terms, ' ') @> string_to_array($3, ' ')
+		)
+		SELECT seq, id FROM near WHERE (SELECT count(*) FROM near) = %[2]d
+		UNION ALL
+		SELECT seq, id FROM indexed AS todos WHERE (SELECT count(*) FROM near) < %[2]d AND %[1]s AND seq > $1 AND strpos(folded, $2) > 0
+		ORDER BY seq LIMIT %[2]d`,
 }
 
 func openPostgres(ctx context.Context, url string) (*database, error) {
@@ -62,8 +72,7 @@ func openPostgres(ctx context.Context, url string) (*database, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second
 	}
-	// Without a ping, each connection that died in the pool would fail a request.
-	pool := stdlib.OpenDB(*config, stdlib.OptionShouldPing(func(context.Context, stdlib.ShouldPingParams) bool { return true }))
+	pool := stdlib.OpenDB(*config)
 	db := newDatabase(pool, postgresDialect)
 	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the PostgreSQL database: %w", err), pool.Close())

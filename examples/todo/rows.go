@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"strings"
 
 	"github.com/wipgo/wipgo/tree"
@@ -21,7 +22,7 @@ func visible(ctx context.Context, table string) string {
 }
 
 func oldestOpen(ctx context.Context, limit int) ([]*todo, error) {
-	return loadTodos(ctx, visible(ctx, "todos")+` AND done = false ORDER BY seq LIMIT $1`, limit)
+	return loadTodos(ctx, fmt.Sprintf(`%s AND done = false ORDER BY seq LIMIT %d`, visible(ctx, "todos"), limit))
 }
 
 // loadTodos reads the todos that meet a condition, each with the dependencies

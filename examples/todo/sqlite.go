@@ -41,6 +41,8 @@ var sqliteDialect = &dialect{
 		) WITHOUT ROWID;
 		CREATE INDEX todo_dependents ON todo_dependencies (dependency);
 		CREATE VIRTUAL TABLE todo_terms USING fts5 (terms, content=todos, content_rowid=seq, tokenize=ascii, detail=none, columnsize=0);
+		-- With small pages, a search skips through a common term instead of reading it.
+		INSERT INTO todo_terms (todo_terms, rank) VALUES ('pgsz', 128);
 		CREATE TRIGGER todos_insert AFTER INSERT ON todos BEGIN
 			INSERT INTO todo_terms (rowid, terms) VALUES (new.seq, new.terms);
 		END;
@@ -57,8 +59,8 @@ var sqliteDialect = &dialect{
 	lockVersion: `SELECT version FROM todo_service`,
 	search: `
 		SELECT seq, id FROM todo_terms CROSS JOIN todos ON seq = todo_terms.rowid
-		WHERE %s AND todo_terms MATCH $4 AND todo_terms.rowid > $1 AND instr(folded, $3) > 0
-		ORDER BY todo_terms.rowid LIMIT $2`,
+		WHERE %s AND todo_terms MATCH $3 AND todo_terms.rowid > $1 AND instr(folded, $2) > 0
+		ORDER BY todo_terms.rowid LIMIT %d`,
 }
 
 func openSQLite(ctx context.Context, path string) (*database, error) {
