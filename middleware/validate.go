@@ -32,7 +32,7 @@ func ValidateWith(v *validator.Validate) wiphost.Middleware {
 func bySize(rule string) bool {
 	switch name, _, _ := strings.Cut(rule, "="); name {
 	case "required", "min", "max", "len", "gt", "gte", "lt", "lte":
-		return !strings.Contains(rule, "|")
+		return !strings.ContainsAny(rule, "|,") // a comma brings a dive into bytes or json
 	}
 	return false
 }
@@ -48,7 +48,7 @@ func validateBy(judge reflectdesc.Judge) wiphost.Middleware {
 
 func fieldJudge(v *validator.Validate) func(ctx context.Context, value, parent any, rules string) string {
 	return func(ctx context.Context, value, parent any, rules string) string {
-		if err := v.VarWithValueCtx(ctx, value, parent, rules); err != nil {
+		if err := v.VarWithValueCtx(ctx, withFloats(value), parent, rules); err != nil {
 			return ruleOf(brokenRules(err)[0])
 		}
 		return ""

@@ -122,8 +122,10 @@ func recordEncoder(fields []field) func(context.Context, []byte, mem.Ptr) ([]byt
 		b = append(b, '{')
 		for i := range fields {
 			f := &fields[i]
-			at, ok := p.Add(f.offset), true
-			if f.hops != nil {
+			at, ok := p, true
+			if f.hops == nil {
+				at = p.Add(f.offset)
+			} else {
 				at, ok = f.find(p)
 			}
 			if !ok || f.omitted != nil && f.omitted(at) {
@@ -162,8 +164,10 @@ func recordDecoder(fields []field) func(*decoder, mem.Ptr) error {
 				break
 			}
 			f := &fields[i]
-			at := p.Add(f.offset)
-			if f.hops != nil {
+			var at mem.Ptr
+			if f.hops == nil {
+				at = p.Add(f.offset)
+			} else {
 				at = f.reach(p)
 			}
 			if err := f.plan.decode(d, at); err != nil {

@@ -300,10 +300,11 @@ func TestDocumentationSpellsOutDefaultsAndRules(t *testing.T) {
 		Labels map[string]string `validate:"dive,keys,alpha,endkeys,email|url"`
 		Times  []time.Duration
 		Period period
-		Ends   time.Time `validate:"gtcsfield=Period.StartsAt"`
-		Reason *string   `validate:"required_if=Title Tags Limit 2"`
-		Code   string    `validate:"excludesall=0x2C"`
-		Age    *int      `validate:"required"`
+		Ends   time.Time      `validate:"gtcsfield=Period.StartsAt"`
+		Reason *string        `validate:"required_if=Title Tags Limit 2"`
+		Code   string         `validate:"excludesall=0x2C"`
+		Age    *int           `validate:"required"`
+		Extra  map[string]any `validate:"dive,keys,alpha,endkeys,required"`
 	}
 	docs := map[string]wip.Doc{}
 	for _, f := range validated.Serve(t, &servetest.Taker[args]{}).Descriptor.Operation("take").Parameters {
@@ -319,6 +320,7 @@ func TestDocumentationSpellsOutDefaultsAndRules(t *testing.T) {
 		"times":  {Summary: "Each is a duration, such as 1h30m or 250ms."},
 		"ends":   {Summary: "An RFC 3339 time, such as 2026-01-31T09:30:00Z. Must be more than period.starts_at."},
 		"reason": {Summary: "Is required if title is Tags and limit is 2."},
+		"extra":  {Summary: "A JSON object. Each item must satisfy required; each key must satisfy alpha."},
 		"code":   {Summary: "Must satisfy excludesall=,."},
 	}, docs)
 }

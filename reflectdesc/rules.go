@@ -1,6 +1,7 @@
 package reflectdesc
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -66,12 +67,27 @@ func (r rules) words(p *plan, siblings []field) string {
 			parts = append(parts, "each item "+words)
 		}
 	}
+	if p.elem == nil && r.items != "" {
+		parts = append(parts, "each item must satisfy "+r.items)
+	}
+	if p.elem == nil && r.keys != "" {
+		parts = append(parts, "each key must satisfy "+r.keys)
+	}
 	if p.key != nil {
 		if words := parseRules(r.keys).words(p.key, siblings); words != "" {
 			parts = append(parts, "each key "+words)
 		}
 	}
 	return strings.Join(parts, "; ")
+}
+
+// breachWords words the rule, one of r, that a value of p breaks. Where the
+// validator dives by itself, into bytes or json, an item may be what broke it.
+func (r rules) breachWords(broken string, p *plan, siblings []field) string {
+	if r.dives && !r.has(broken) {
+		return "a part of it must satisfy " + broken
+	}
+	return ruleWords(broken, p, siblings)
 }
 
 // held returns the plan of the Go value behind pointers and sql.Null types.
@@ -166,7 +182,7 @@ func comparisonWords(name, bound string, t reflect.Type) string {
 		return "must be in the future"
 	case t == reflect.TypeFor[time.Time]():
 		return "must be in the past"
-	case kind == reflect.String:
+	case kind == reflect.String && t != reflect.TypeFor[json.Number]():
 		unit = "character"
 	case kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
 		unit = "byte"

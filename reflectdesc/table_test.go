@@ -148,7 +148,7 @@ func TestEachGoTypeHasItsWireType(t *testing.T) {
 		{echo[uuid.UUID](), "string", list{`"0b5e3c1a-7f64-4d29-9c80-52a1e6d4f7b3"`}, list{`"0b5e"`}},
 		{echo[netip.Addr](), "string", list{`"2001:db8::1"`}, list{`"300.0.0.1"`}},
 		{echo[net.IP](), "string", list{`"192.0.2.1"`}, list{`"AQIDBA=="`}},
-		{echo[big.Int](), "string", list{`"123456789012345678901234567890"`}, list{`1`}},
+		{echo[big.Int](), "string", list{`"-123456789012345678901234567890"`}, list{`1`, `"0x10"`, `"` + strings.Repeat("7", 10_001) + `"`}},
 		{echo[slog.Level](), "string", list{`"WARN"`}, list{`4`}},
 		{echo[Shout](), "string", list{`"\"hi\"!"`}, list{`"hi"`}},
 		{

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"reflect"
 	"strconv"
 	"time"
@@ -83,6 +84,12 @@ func (c *compiler) text(t reflect.Type, where string) *plan {
 	}
 	typ := mem.TypeOf(t)
 	appends := has[encoding.TextAppender](t) && !hasEmbedded(t) // a promoted AppendText would bypass the type's own MarshalText
+	parse := func(text []byte, p mem.Ptr) error {
+		return typ.Pointer(p).(encoding.TextUnmarshaler).UnmarshalText(text)
+	}
+	if t.PkgPath() == "math/big" {
+		parse = func(text []byte, p mem.Ptr) error { return parseBig(text, typ.Pointer(p).(encoding.TextUnmarshaler)) }
+	}
 	return textPlan(form,
 		func(b []byte, p mem.Ptr) ([]byte, error) {
 			if appends {
@@ -90,10 +97,24 @@ func (c *compiler) text(t reflect.Type, where string) *plan {
 			}
 			text, err := typ.Pointer(p).(encoding.TextMarshaler).MarshalText()
 			return append(b, text...), err
-		},
-		func(text []byte, p mem.Ptr) error {
-			return typ.Pointer(p).(encoding.TextUnmarshaler).UnmarshalText(text)
-		})
+		}, parse)
+}
+
+// maxBigText bounds a number of math/big, whose parsing takes quadratic time.
+const maxBigText = 10_000
+
+func parseBig(text []byte, into encoding.TextUnmarshaler) error {
+	if len(text) > maxBigText {
+		return wip.InvalidArguments("a number may have at most %d characters", maxBigText)
+	}
+	n, ok := into.(*big.Int)
+	if !ok {
+		return into.UnmarshalText(text)
+	}
+	if _, ok := n.SetString(string(text), 10); !ok { // to UnmarshalText, "010" is 8
+		return strconv.ErrSyntax
+	}
+	return nil
 }
 
 func hasEmbedded(t reflect.Type) bool {

@@ -257,7 +257,7 @@ func (v *validation) own(p *plan, list []string, at site) func(a *audit, value m
 			broken = judge(a.ctx, none, parent, whenAbsent)
 		}
 		if broken != "" {
-			a.breaches = append(a.breaches, jsonio.Faultf("%s", ruleWords(broken, p, at.siblings)))
+			a.breaches = append(a.breaches, jsonio.Faultf("%s", parseRules(strings.Join(list, ",")).breachWords(broken, p, at.siblings)))
 		}
 		return broken == ""
 	}
