@@ -7,18 +7,19 @@ import (
 	"github.com/wipgo/wipgo/wiphost"
 )
 
+//go:generate go run github.com/wipgo/wipgo/cmd/wip gen
+
 // mountPath is where the directory is served, and the scope of the Interfaces.
 const mountPath = "/files"
 
 // newHost publishes d. Unless it is writable, the Interfaces that write do not exist.
 func newHost(d *disk, writable bool) *wiphost.Host {
-	host := wiphost.New()
+	host := wiphost.New(wiphost.Declare(WIPOptions))
 	host.Use(middleware.Validate())
 
 	directories := []*registry.Interface{
 		host.Register(mountPath, "fs.directory", (*Directory)(nil),
-			registry.ReadOnly("List", "Search"),
-			registry.Enum(KindFile, KindDirectory)),
+			registry.ReadOnly("List", "Search")),
 	}
 	files := []*registry.Interface{
 		host.Register(mountPath, "fs.file", (*File)(nil),

@@ -7,18 +7,14 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"net/url"
 	"os"
-	"os/signal"
-	"syscall"
-	"time"
 
 	"github.com/labstack/echo/v4"
-)
 
-// shutdownPatience outlasts the Host's 30 seconds for a request.
-const shutdownPatience = 35 * time.Second
+	"github.com/wipgo/wipgo/examples/internal/graceful"
+	"github.com/wipgo/wipgo/wiphost/explorer"
+)
 
 func main() {
 	opts, err := parseOptions(os.Args[1:], os.Stderr)
@@ -27,9 +23,7 @@ func main() {
 	} else if err != nil {
 		os.Exit(2)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	if err := run(ctx, opts, os.Stdout); err != nil {
+	if err := run(graceful.UntilSignal(), opts, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "fsbrowser:", err)
 		os.Exit(1)
 	}
@@ -44,26 +38,17 @@ func run(ctx context.Context, opts options, out io.Writer) error {
 	defer d.root.Close()
 
 	e := echo.New()
-	if err := newHost(d, opts.write).Attach(e.Group("/wip")); err != nil {
+	group := e.Group("/wip")
+	if err := newHost(d, opts.write).Attach(group); err != nil {
 		return err
 	}
+	explorer.Attach(group)
 	listener, err := listen(opts)
 	if err != nil {
 		return err
 	}
 	greet(out, opts, listener.Addr().(*net.TCPAddr))
-
-	server := &http.Server{Handler: e, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), shutdownPatience)
-	defer cancel()
-	return server.Shutdown(ctx)
+	return graceful.Serve(ctx, listener, e)
 }
 
 // listen resolves the address first, so that the one it checks is the one it binds.
@@ -93,6 +78,6 @@ func greet(out io.Writer, opts options, bound *net.TCPAddr) {
 	}
 	endpoint := &url.URL{Scheme: "http", Host: addr.String(), Path: "/wip"}
 	const list = `{"target":{"path":"/files"},"interface":{"reference":{"scope":"/files","name":"fs.directory"}},"operation":"list","arguments":{}}`
-	fmt.Fprintf(out, "Serving %q at %s (%s).\nEndpoint: %s\nTry:\ncurl '%s/v1/call_operation' -H 'Content-Type: application/json' -d '%s'\n",
-		opts.dir, mountPath, access, endpoint, endpoint, list)
+	fmt.Fprintf(out, "Serving %q at %s (%s).\nEndpoint: %s\nExplorer: %[4]s/explorer\nTry:\ncurl '%[4]s/v1/call_operation' -H 'Content-Type: application/json' -d '%s'\n",
+		opts.dir, mountPath, access, endpoint, list)
 }
