@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -37,6 +38,8 @@ func parseGiven(pairs []string) (givenArguments, error) {
 			return given, usagef("arguments in JSON go after --args")
 		case !ok || name == "":
 			return given, usagef("%s is not name=value; a value with spaces needs quotes", textview.Quote(pair))
+		case !utf8.ValidString(name):
+			return given, usagef("the name %s is not UTF-8", textview.Quote(name))
 		case given.values[name] == nil:
 			given.names = append(given.names, name)
 		}

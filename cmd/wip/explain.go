@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -31,7 +30,7 @@ func (g *globals) explain(cmd *cobra.Command, err error) (message, advice string
 		message, advice = g.explainTransport(transport)
 		message = textview.Escape(message)
 	}
-	if errors.Is(err, context.Canceled) {
+	if ctx := cmd.Context(); ctx != nil && ctx.Err() != nil {
 		message, advice = "interrupted", ""
 	}
 	if advised, ok := errors.AsType[advisedError](err); ok {

@@ -54,7 +54,10 @@ func adviseOnAbsence(path wip.Path, err error) error {
 	if failureCode(err) != wip.CodeNotFound {
 		return err
 	}
-	return advisedError{fmt.Errorf("%s: %w", textview.Path(path), err), "'wip tree' shows what there is."}
+	if !strings.Contains(err.Error(), string(path)) {
+		err = fmt.Errorf("%s: %w", textview.Path(path), err)
+	}
+	return advisedError{err, "'wip tree' shows what there is."}
 }
 
 func failureCode(err error) wip.Code {

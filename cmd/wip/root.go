@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -27,8 +28,13 @@ Exit status:
   wip call /visits add by=2
   wip --endpoint https://example.com/wip check
   source <(wip completion bash)`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		// Left to itself, cobra repeats an unknown command before it has read -H,
+		// and that may be the rest of a header.
+		Args:                       noCommand,
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		root.Version = info.Main.Version
@@ -48,6 +54,16 @@ Exit status:
 		}
 	}
 	return root
+}
+
+func noCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if like := root.SuggestionsFor(args[0]); len(like) > 0 {
+		return usagef("unknown command %q; did you mean %s?", args[0], strings.Join(like, " or "))
+	}
+	return usagef("unknown command %q", args[0])
 }
 
 // takes checks the number of arguments; a negative most is no limit.
