@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -85,19 +84,16 @@ func explore(cmd *cobra.Command, g *globals, addr string) error {
 type relay struct {
 	endpoint string
 	header   http.Header
-	client   http.Client
+	client   *http.Client
 }
 
 func newRelay(g *globals) (*relay, error) {
-	endpoint, endpointErr := g.endpoint()
-	header, headerErr := g.header()
-	if _, err := g.host(); err != nil { // it judges the two as every other command does
+	to, err := g.destination()
+	if err != nil {
 		return nil, err
 	}
-	return &relay{endpoint, header, http.Client{
-		Timeout:       g.timeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, errors.Join(endpointErr, headerErr)
+	to.Client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &relay{to.URL, to.Header, to.Client}, nil
 }
 
 func (to *relay) handler() http.Handler {
@@ -153,6 +149,7 @@ func (to *relay) forward(w http.ResponseWriter, r *http.Request, suffix string) 
 }
 
 // send passes on the body and a token entered in the page, and nothing else of r.
+// The body cannot be read twice, so net/http never sends it again.
 func (to *relay) send(r *http.Request, suffix string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(r.Context(), http.MethodPost, to.endpoint+suffix, r.Body)
 	if err != nil {

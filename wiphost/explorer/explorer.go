@@ -60,6 +60,10 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Type", mediaTypes[path.Ext(name)])
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
+	if r.ProtoMajor == 1 {
+		// A browser resends a call by itself if a connection that it has used before drops.
+		header.Set("Connection", "close")
+	}
 	header.Set("Cache-Control", "no-cache")
 	header.Set("ETag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))

@@ -4,7 +4,7 @@ import { h, place } from './dom.js';
 import { notice } from './faults.js';
 import { ObjectView } from './object.js';
 import { fragment, fromFragment, fromText } from './path.js';
-import { savedToken, useToken } from './token.js';
+import { credential, savedToken, useToken } from './token.js';
 import { Tree } from './tree.js';
 import { destination, observe } from './wire.js';
 
@@ -39,7 +39,7 @@ function route() {
     current = view;
     document.title = `${view.title} · WIP Explorer`;
   }
-  view.load();
+  view.subject.load();
 }
 
 function seen(subject) {
@@ -78,10 +78,14 @@ async function goTo(input) {
 
 function signIn(input) {
   useToken(input.value);
+  if (destination.relayed && credential && credential.name.toLowerCase() !== 'authorization') {
+    useToken('');
+    throw new Error('Only Authorization is relayed from here. Give other headers to wip explore with -H.');
+  }
   views.clear(); // they hold what another caller saw
   views.set(current.subject.path, current);
   tree.refresh();
-  current.load();
+  current.subject.load();
 }
 
 function start() {

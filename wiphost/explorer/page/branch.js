@@ -83,8 +83,8 @@ export class Branch {
   /** Drops the child of that name, which has turned out not to exist. */
   drop(name) {
     if (this.#visited === name) this.#visited = undefined;
-    this.#listed = this.#listed?.filter((c) => c.name !== name);
-    this.#render();
+    if (this.lists(name)) this.load();
+    else this.#render();
   }
 
   find(name) {

@@ -14,10 +14,10 @@ const visible = (json) => json.replace(/[\u007f-\u009f\u061c\u200e\u200f\u2028-\
 
 /** Returns the line, and the shell variables that it needs. */
 export function curl(body) {
-  const secrets = destination.headers.map((name) => ({ name, scheme: '', variable: `WIP_${name.toUpperCase().replace(/\W/g, '_')}` }));
-  if (credential && !secrets.some((s) => s.name.toLowerCase() === credential.name.toLowerCase())) {
-    secrets.push({ name: credential.name, scheme: credential.scheme, variable: 'TOKEN' });
-  }
+  const secrets = destination.headers
+    .filter((name) => name.toLowerCase() !== credential?.name.toLowerCase())
+    .map((name) => ({ name, scheme: '', variable: `HEADER_${name.toUpperCase().replace(/\W/g, '_')}` }));
+  if (credential) secrets.push({ name: credential.name, scheme: credential.scheme, variable: 'WIP_TOKEN' });
   const url = `${destination.endpoint}/v1/call_operation`;
   const data = quote(visible(body));
   const piped = data.length > LONGEST_ARGUMENT;

@@ -2,7 +2,7 @@
 
 import { button, h } from './dom.js';
 
-const AGAIN = 'Nothing ran, and the call was not repeated. Reload, look again, then call if you still mean to. What you typed is kept.';
+const AGAIN = 'Nothing was done, and the call was not repeated. Reload, look again, then call if you still mean to. What you typed is kept.';
 const INTERFACE_CHANGED = { title: 'The Interface changed', advice: AGAIN, tone: 'changed', reload: true };
 
 const REFUSALS = {
@@ -27,7 +27,8 @@ const UNKNOWN = {
   reload: true,
 };
 
-const wantsToken = (fault) => fault.status === 401 || fault.status === 403;
+// Echo's own middleware answers a missing token with 400.
+const wantsToken = (fault) => [400, 401, 403].includes(fault.status);
 
 /** Returns a box with a title, a code and content. */
 export const notice = (tone, title, code, ...content) =>
@@ -53,11 +54,12 @@ export function loadFault(fault, what, retry) {
   const again = button('Try again', retry);
   if (wantsToken(fault)) {
     return notice('changed', 'Not authorized', undefined,
-      h('p', {}, 'The service wants a token, or does not accept this one.'), said(fault), h('div.actions', {}, tokenButton(), again));
+      h('p', {}, 'The service turned the request away. It may want a token, or another one.'), said(fault), h('div.actions', {}, tokenButton(), again));
   }
   if (fault.code === 'not_found') {
     return notice('neutral', 'No Object here', fault.code,
       h('p', {}, 'There is nothing at this path, or it is hidden from you.'), h('div.actions', {}, again));
   }
-  return notice('refused', `The ${what} could not be loaded`, fault.code, said(fault), h('div.actions', {}, again));
+  return notice('refused', `The ${what} could not be loaded`, fault.code,
+    fault.status === 404 && h('p', {}, 'No Host answers at this endpoint. Is it the right one?'), said(fault), h('div.actions', {}, again));
 }

@@ -33,7 +33,8 @@ export function field(schema, declared) {
   const leftOut = () => !required && value.blank() && !(empty && empty.control.checked);
   const mark = () => {
     if (empty) empty.element.hidden = !value.blank();
-    if (!required && value.control?.matches('input, textarea')) set(value.control, 'placeholder', leftOut() ? 'Left out' : undefined);
+    const typedIn = kind === 'bytes' ? value.element.lastChild : value.control;
+    if (!required && typedIn?.matches('input, textarea')) set(typedIn, 'placeholder', leftOut() ? 'Left out' : undefined);
   };
 
   const [labelID, controlID, aboutID] = [newID(), newID(), newID()];

@@ -19,26 +19,20 @@ export class ObjectView {
     this.subject = new Subject(path, () => {
       this.#update();
       seen(this.subject);
-    });
+    }, (busy) => (this.element.ariaBusy = String(busy)));
     this.#children = new ChildrenView(path);
     this.title = names(path).at(-1) ?? 'Worldspace';
     const crumbs = lineage(path).map((p) => h('li', {}, p === path
       ? h('span', { 'aria-current': 'page' }, names(p).at(-1) ?? 'root')
       : link(p, names(p).at(-1) ?? 'root')));
-    this.element = h('article', { 'aria-busy': 'true' },
+    this.element = h('article', {},
       h('nav', { 'aria-label': 'Path' }, h('ol.crumbs', {}, crumbs)),
-      h('div.title', {}, h('h1', {}, this.title), button('Reload', () => this.load(), '.reload')),
+      h('div.title', {}, h('h1', {}, this.title), button('Reload', () => this.subject.load(), '.reload')),
       this.#description, this.#notice, this.#cards);
-  }
-
-  load() {
-    this.element.ariaBusy = 'true';
-    return this.subject.load();
   }
 
   #update() {
     const { subject } = this;
-    this.element.ariaBusy = 'false';
     place(this.#notice, this.#trouble());
     if (!subject.object) return;
     this.#description.textContent = subject.object.description ?? '';
@@ -55,14 +49,15 @@ export class ObjectView {
   }
 
   #trouble() {
-    const { fault, stale, object, path } = this.subject;
+    const { fault, stale, sight, object, path } = this.subject;
     if (fault?.code === 'not_found' && object) {
       return notice('neutral', 'This Object is gone', undefined,
         h('p', {}, 'It was removed, or is now hidden from you. Go up to ', link(parent(path), parent(path)), '.'));
     }
-    if (fault) return loadFault(fault, 'Object', () => this.load());
-    return stale && notice('changed', 'The Object changed', undefined,
-      h('p', {}, 'It is no longer as this page shows it. Reloading keeps what you typed.'),
-      h('div.actions', {}, button('Reload the Object', () => this.load())));
+    if (fault) return loadFault(fault, 'Object', () => this.subject.load());
+    if (!stale) return undefined;
+    return notice('changed', sight.object.ref === object.ref ? 'The Object changed' : 'Another Object is now at this path', undefined,
+      h('p', {}, 'This page shows what was here before. Reloading keeps what you typed.'),
+      h('div.actions', {}, button('Reload the Object', () => this.subject.load())));
   }
 }

@@ -6,7 +6,7 @@ import { callFault, notice } from './faults.js';
 import { field, record, report } from './form.js';
 import { Invalid } from './inputs.js';
 import { result } from './result.js';
-import { paragraphs, prose, typeName, typeTag } from './schema.js';
+import { members, paragraphs, prose, typeName, typeTag } from './schema.js';
 
 export class OperationView {
   #subject;
@@ -28,7 +28,7 @@ export class OperationView {
   #submit = h('button.primary', {}, 'Call');
   #line = h('pre.code');
   #variables = h('p.hint');
-  #preconditions = h('input', { type: 'checkbox', checked: '' });
+  #preconditions = h('input', { type: 'checkbox', checked: '', oninput: () => this.#writeCurl() });
   #curlButton = button('curl', () => this.#toggleCurl(), '.mono');
   #curl = h('div.curl', { hidden: '' },
     h('div.caption', {}, h('label.check', {}, this.#preconditions, 'Only if the Object is unchanged'), copyButton(() => this.#line.textContent)),
@@ -38,11 +38,12 @@ export class OperationView {
     this.#subject = subject;
     this.#curlButton.ariaExpanded = 'false';
     const form = h('form', { novalidate: '', 'aria-label': name, oninput: () => this.#writeCurl(), onsubmit: (event) => this.#call(event) },
-      this.#about, this.#inputs, h('div.actions', {}, this.#submit, this.#curlButton), this.#curl);
+      this.#about, this.#inputs, h('div.actions', {}, this.#submit, this.#curlButton));
     this.element = h('details.operation', { 'data-name': name },
-      this.#summary, h('div.panes', {}, form, h('div.answer', {}, this.#outcome, this.#returns)));
+      this.#summary, h('div.panes', {}, form, h('div.answer', {}, this.#outcome, this.#returns), this.#curl));
     // An Interface may have hundreds of operations, so a form is built when it is first opened.
-    this.element.addEventListener('toggle', () => this.#args || this.#build());
+    // The event "toggle" alone comes too late for a quick typist.
+    for (const event of ['click', 'toggle']) this.element.addEventListener(event, () => this.#args || this.#build());
   }
 
   /** Shows the operation as the Interface now declares it. An unchanged Descriptor keeps its schema. */
@@ -77,6 +78,7 @@ export class OperationView {
     place(this.#returns,
       h('div.caption', {}, h('span.eyebrow', {}, 'Returns'), typeTag(success ?? { kind: 'unit' })),
       prose(returns.documentation ?? (success && this.#schema.documentation({ type: success }))),
+      success && members(this.#schema.resolve(success.items ?? success)),
       others.map((c) => h('div.alternative', {}, h('span.hint', {}, 'or'), h('span.case', {}, c.name), prose(c.documentation))));
   }
 
@@ -109,10 +111,11 @@ export class OperationView {
       this.#busy(false);
       if (answer.fault) {
         place(this.#outcome, callFault(answer.fault, button('Reload the Object', () => this.#reload())));
-        return;
+      } else {
+        this.#stamp();
+        place(this.#outcome, result(schema, returns.type, answer.result), this.#outdated);
       }
-      this.#stamp();
-      place(this.#outcome, result(schema, returns.type, answer.result), this.#outdated);
+      if (this.element.contains(document.activeElement)) this.#outcome.querySelector('.verdict').scrollIntoView({ block: 'nearest' });
     });
     if (this.#edition !== undefined) this.#stamp(); // the look after a call belongs to it
   }
@@ -132,10 +135,11 @@ export class OperationView {
       description && h('p.said', {}, description), h('p', {}, 'The page shows the Object as it is now. The call has not been sent again.')));
   }
 
-  #toggleCurl() {
+  async #toggleCurl() {
     this.#curl.hidden = !this.#curl.hidden;
     this.#curlButton.ariaExpanded = String(!this.#curl.hidden);
-    this.#writeCurl();
+    await this.#writeCurl();
+    this.#curl.scrollIntoView({ block: 'nearest' });
   }
 
   async #writeCurl() {

@@ -7,6 +7,8 @@ import { Fault, call, callBody, fetchInterface, look, observe } from './wire.js'
 
 const face = (o) => JSON.stringify([o.ref, o.validator, o.description, o.interfaces]);
 
+const mismatch = () => new Fault('', { code: 'validator_mismatch' });
+
 export class Subject {
   /** The Object, once it has been found. */
   object;
@@ -22,15 +24,24 @@ export class Subject {
   edition = 0;
 
   #changed;
+  #busy;
+  #looks = 0; // under way or waiting
+  #surprises = 0; // loads that found the Object changed
   #queue = Promise.resolve();
 
-  constructor(path, changed) {
+  /** changed is called after each look at the Object, and busy with whether any is to come. */
+  constructor(path, changed, busy) {
     this.path = path;
     this.#changed = changed;
+    this.#busy = busy;
   }
 
   load() {
-    return this.#inTurn(() => this.#look(() => true));
+    return this.#whileBusy(() => this.#inTurn(async () => {
+      const { edition } = this;
+      await this.#look(() => true);
+      if (edition !== this.edition) this.#surprises++;
+    }));
   }
 
   /** Returns a call's body. Without preconditions, it can be sent whatever has become of the Object. */
@@ -42,10 +53,13 @@ export class Subject {
 
   /** Sends a call once, and gives answered its {result} or {fault} before looking at what it did. */
   call(iface, operation, args, signal, answered) {
+    const surprises = this.#surprises;
     return this.#inTurn(async () => {
       const before = this.object;
       let answer;
       try {
+        // A load that was still under way when the user called shows them nothing in time.
+        if (surprises !== this.#surprises) throw mismatch();
         if (before.validator === undefined) await this.#confirm();
         answer = await call(this.body(iface, operation, args), signal);
       } catch (fault) {
@@ -55,8 +69,18 @@ export class Subject {
       if (answer.validator !== undefined) this.#adopt({ ...before, validator: answer.validator });
       answered(answer);
       // No validator means that the call may have changed how the Object looks, or replaced it.
-      await this.#look((now) => (answer.validator === undefined ? now.ref === before.ref : face(now) === face(this.object)));
+      const isOwnDoing = (now) => (answer.validator === undefined ? now.ref === before.ref : face(now) === face(this.object));
+      await this.#whileBusy(() => this.#look(isOwnDoing));
     });
+  }
+
+  async #whileBusy(task) {
+    this.#busy(++this.#looks > 0);
+    try {
+      await task();
+    } finally {
+      this.#busy(--this.#looks > 0);
+    }
   }
 
   // Each call needs the validator that the one before it leaves.
@@ -72,7 +96,7 @@ export class Subject {
       fault.unsent = fault.code !== 'not_found';
       throw fault;
     });
-    if (face(now.object) !== face(this.object)) throw new Fault('', { code: 'validator_mismatch' });
+    if (face(now.object) !== face(this.object)) throw mismatch();
   }
 
   async #look(accept) {

@@ -10,6 +10,7 @@ export class Tree {
   #go;
   #root = new Branch('/', '/');
   #selected;
+  #shown;
   #stop; // the one item that Tab stops at
   #reveals = 0;
   #typed = { text: '', at: 0 };
@@ -39,10 +40,13 @@ export class Tree {
   /** Selects the Object at path, which has just been seen, and opens the way to it. */
   async reveal(path, sight) {
     const turn = ++this.#reveals;
+    // What has changed an Object may have changed its parent's list too.
+    const changed = this.#shown?.path === path && this.#shown.validator !== sight.object.validator;
+    this.#shown = { path, validator: sight.object.validator };
     let branch = this.#root;
     const loads = [];
     for (const name of names(path)) {
-      if (!branch.lists(name)) loads.push(branch.load());
+      if (!branch.lists(name) || (changed && branch.path === parent(path))) loads.push(branch.load());
       branch = branch.visit(name);
     }
     const arriving = this.#selected !== branch.element;

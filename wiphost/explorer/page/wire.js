@@ -5,7 +5,7 @@ import { credential } from './token.js';
 const base = location.origin + location.pathname.replace(/\/explorer\/?$/, '');
 
 /** Where the Host is, and the names of the headers that a relay adds on the way there. */
-export const destination = { endpoint: base, headers: [] };
+export const destination = { endpoint: base, relayed: false, headers: [] };
 
 const EVERYWHERE = ['invalid_request', 'resource_limit_exceeded', 'internal'];
 const CODES = {
@@ -79,6 +79,7 @@ async function post(route, body, isSuccess, { signal, reviver } = {}) {
   }
   if (response.type === 'opaqueredirect') throw new Fault('The service answered with a redirect, perhaps to sign in. It was not followed.');
   if (response.headers.has('Wip-Relay-Endpoint')) {
+    destination.relayed = true;
     destination.endpoint = response.headers.get('Wip-Relay-Endpoint');
     destination.headers = response.headers.get('Wip-Relay-Headers')?.match(/[^, ]+/g) ?? [];
   }
