@@ -3,11 +3,10 @@ package tree
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/reflectdesc"
@@ -126,6 +125,12 @@ func (n *Node) fetchRemote(ref wip.Reference) (*remoteInterface, error) {
 		schema: sync.OnceValue(func() *wip.Schema { return wip.NewSchema(d) }),
 	}
 	iface.def.Scope, iface.def.Name = string(ref.Scope), ref.Name
+	// The other Host may give one Descriptor several validators, such as one for
+	// each caller, and a call must lead back to the one that its caller fetched.
+	if whole := iface.def.View(nil); fetched.Validator.Present && fetched.Validator.Value != whole.Validator {
+		both := n.site.salt.derive(forValidator, whole.Validator, fetched.Validator.Value)
+		whole.Validator = base64.StdEncoding.EncodeToString(both[:])
+	}
 	n.site.remote.known.add(iface)
 	return iface, nil
 }
@@ -151,8 +156,9 @@ func (forward) Decode(ctx context.Context, arguments []byte, nesting int) (any, 
 	c := n.remote.call
 	c.Arguments = bytes.Clone(arguments) // net/http may still read them after the request
 	var err, policyErr error
+	shared := len(n.visit.tree.childrenOf(n.slot)) > 0
 	c.send, err = n.site.remote.Prepare(c.Call, c.iface.schema(), wip.Walk{Nesting: nesting, Entry: func(entry wip.Path) (wip.Path, error) {
-		if policyErr = n.reaches(entry); !errors.Is(policyErr, ErrAbsent) {
+		if policyErr = n.reaches(entry, shared); !errors.Is(policyErr, ErrAbsent) {
 			return entry, policyErr
 		}
 		policyErr = nil
@@ -163,14 +169,15 @@ func (forward) Decode(ctx context.Context, arguments []byte, nesting int) (any, 
 	} else if err != nil {
 		return nil, wip.InvalidArguments("%v", err)
 	}
-	return jsontext.Value(c.Arguments), nil
+	return c.Arguments, nil
 }
 
 // reaches returns ErrAbsent unless entry lies in n's mount and is not hidden.
 // The other Host knows nothing of this one's policies, and would resolve it.
-func (n *Node) reaches(entry wip.Path) error {
+// Shared says that other mounts lie below n's.
+func (n *Node) reaches(entry wip.Path, shared bool) error {
 	v := n.visit
-	if v.tree.deepest(entry) != n.slot {
+	if !n.site.path.Contains(entry) || shared && v.tree.deepest(entry) != n.slot {
 		return ErrAbsent
 	}
 	if v.policy.Visible == nil {

@@ -103,6 +103,13 @@ func TestOneObjectAtTwoPathsFollowsTheModelsCall(t *testing.T) {
 	assert.Equal(t, data(`["x"]`), m.ok("invoke", `{"path":"/b/list","operation":"list"}`))
 }
 
+func TestASideEffectOnAnotherObjectIsAChange(t *testing.T) {
+	m := newWorld(t, "milk").model(t)
+	m.ok("inspect", inspectFirst)
+	m.ok("invoke", `{"path":"/todos/current","operation":"rename","arguments":{"title":"oat milk"}}`)
+	assert.Contains(t, m.fails("invoke", completeOne), changed, "nothing shows whose doing it was")
+}
+
 func TestAnAliasThatMovedOnMustBeInspectedAgain(t *testing.T) {
 	const complete = `{"path":"/todos/current","operation":"complete"}`
 	m := newWorld(t, "same", "same").model(t)

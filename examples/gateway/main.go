@@ -26,24 +26,29 @@ import (
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:8080", "listen on `HOST:PORT`")
+	forward := flag.Bool("forward-auth", false, "send each caller's Authorization header to every upstream")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: gateway [-addr HOST:PORT] PATH=ENDPOINT...")
+		fmt.Fprintln(os.Stderr, "usage: gateway [-addr HOST:PORT] [-forward-auth] PATH=ENDPOINT...")
 		flag.PrintDefaults()
 	}
 	if flag.Parse(); flag.NArg() == 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
+	var options []proxy.Option
+	if *forward {
+		options = append(options, proxy.ForwardHeaders("Authorization"))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	if err := run(ctx, *addr, flag.Args(), os.Stdout); err != nil {
+	if err := run(ctx, *addr, flag.Args(), os.Stdout, options...); err != nil {
 		fmt.Fprintln(os.Stderr, "gateway:", err)
 		os.Exit(1)
 	}
 }
 
 // newHost mounts each PATH=ENDPOINT.
-func newHost(mounts []string) (*wiphost.Host, error) {
+func newHost(mounts []string, options ...proxy.Option) (*wiphost.Host, error) {
 	host := wiphost.New()
 	for i, mount := range mounts {
 		path, endpoint, ok := strings.Cut(mount, "=")
@@ -53,14 +58,14 @@ func newHost(mounts []string) (*wiphost.Host, error) {
 		if path != "/" {
 			path = strings.TrimSuffix(path, "/")
 		}
-		host.Mount(path, proxy.New(endpoint))
+		host.Mount(path, proxy.New(endpoint, options...))
 	}
 	return host, nil
 }
 
 // run serves until ctx ends, and then lets the requests under way finish.
-func run(ctx context.Context, addr string, mounts []string, out io.Writer) error {
-	host, err := newHost(mounts)
+func run(ctx context.Context, addr string, mounts []string, out io.Writer, options ...proxy.Option) error {
+	host, err := newHost(mounts, options...)
 	if err != nil {
 		return err
 	}

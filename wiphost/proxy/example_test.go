@@ -55,7 +55,5 @@ func ExampleNew_policies() {
 	host := wiphost.New()
 	guests := middleware.Unless(func(u User) bool { return u.Admin })
 	host.Use(middleware.HidePath(guests, "/files/private"))
-	host.Use(middleware.Authorize(func(ctx context.Context, call wiphost.Call) (bool, error) {
-		return !guests(ctx) || call.Operation != "delete", nil
-	}))
+	host.Use(middleware.Deny(guests, middleware.Proxied("/todo/todos", "todo.write"), "delete"))
 }

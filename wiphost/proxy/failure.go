@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -41,6 +42,7 @@ func (h *hop) explain(err error) error {
 	}
 	cause := conceal(err.Error(), h.credentials())
 	_, invalid := errors.AsType[*client.InvalidResponseError](err)
+	transport, _ := errors.AsType[*client.TransportError](err)
 	code, what := wip.CodeInternal, "is unavailable"
 	switch {
 	case unknown, late && ended(h.outer): // the Host names its own time limit
@@ -50,6 +52,8 @@ func (h *hop) explain(err error) error {
 		code, what = wip.CodeResourceLimitExceeded, "answered with more than the proxy's limit on responses; ask for less"
 	case errors.Is(err, wip.ErrUnsupportedFormat):
 		what = "has a Descriptor in a format that the proxy does not know"
+	case transport != nil && (transport.Status == http.StatusUnauthorized || transport.Status == http.StatusForbidden):
+		what = "wants other credentials than the proxy sent"
 	case invalid:
 		what = "gave an answer that breaks the protocol"
 	case failed:

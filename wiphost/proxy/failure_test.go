@@ -131,6 +131,12 @@ func TestAnObservationPastALimitIsNotCutShort(t *testing.T) {
 	}
 }
 
+func TestAnOverloadedUpstreamLeavesItsParentListed(t *testing.T) {
+	l := newLibrary(t)
+	l.on("", answer(http.StatusUnprocessableEntity, `{"error":{"code":"resource_limit_exceeded","message":"too slow"}}`))
+	assert.Equal(t, []string{"/", "/up?"}, paths("/", observe(t, gateway(t, l.server).wire, "/", 1)))
+}
+
 func TestAListingAsksItsUpstreamsAtOnce(t *testing.T) {
 	const upstreams = 3
 	var arrived sync.WaitGroup
@@ -243,6 +249,6 @@ func TestMessagesKeepTheUpstreamsAddressAndCredentials(t *testing.T) {
 		refused(t, wip.CodePermissionDenied, g.as(t, "Bearer t-6789"), bare("refuse", echoed)))
 
 	l.on("", answer(http.StatusUnauthorized, "k-12345 has expired"))
-	refused(t, wip.CodeInternal, g.wire, bare("crash", "{}"))
+	assert.Contains(t, refused(t, wip.CodeInternal, g.wire, bare("crash", "{}")), "wants other credentials")
 	assert.Contains(t, g.log.String(), "[hidden] has expired")
 }

@@ -26,8 +26,9 @@ import (
 
 // A shelf is at /shelf upstream, with its books below it.
 type shelf struct {
-	books []tree.Child
-	got   []parcel
+	books     []tree.Child
+	got       []parcel
+	forgetful bool
 }
 
 type parcel struct {
@@ -39,7 +40,13 @@ type parcel struct {
 
 type refuseArgs struct{ Message string }
 
-func (s *shelf) Echo(args parcel) parcel      { s.got = append(s.got, args); return args }
+func (s *shelf) Echo(args parcel) parcel {
+	if !s.forgetful {
+		s.got = append(s.got, args)
+	}
+	return args
+}
+
 func (s *shelf) Refuse(args refuseArgs) error { return wip.PermissionDenied("%s", args.Message) }
 func (s *shelf) Crash() error                 { return errors.New("the disk is full") }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
 	"github.com/wipgo/wipgo/wiphost/proxy"
@@ -38,15 +39,9 @@ func TestPoliciesApplyToAnUpstreamsOperations(t *testing.T) {
 	l := newLibrary(t)
 	g := gateway(t, l.server)
 	g.Use(
-		wiphost.Middleware{
-			Known: func(_ context.Context, ref wip.Reference) (bool, error) { return ref.Name != "book", nil },
-			Operation: func(op wiphost.Operation) (rules wiphost.Rules, err error) {
-				if rules.NeedsValidator = op.Name == "refuse"; op.Scope == "/up" && op.Name == "crash" {
-					rules.Visible = func(ctx context.Context, _ wip.Reference) (bool, error) { return !guests(ctx), nil }
-				}
-				return rules, nil
-			},
-		},
+		middleware.HideInterface(guests, middleware.Proxied("/up/shelf", "book")),
+		middleware.HideOperations(guests, middleware.Proxied("/up", "shelf"), "crash"),
+		middleware.RequireValidator(middleware.Proxied("/up", "shelf"), "refuse"),
 		middleware.Authorize(func(_ context.Context, call wiphost.Call) (bool, error) {
 			return string(call.Arguments.(jsontext.Value)) != `{"entry":"/up/shelf/a"}`, nil
 		}),
@@ -144,4 +139,38 @@ func TestAReplacedScopeEndsItsInterfaces(t *testing.T) {
 	refused(t, wip.CodeInterfaceMismatch, g.wire, call)
 	call.ScopeRef = wip.Optional{}
 	run(t, g.wire, call)
+}
+
+// personal gives the same Descriptors another validator for each caller.
+type personal struct {
+	wip.Host
+	validator wip.Optional
+}
+
+func (p personal) FetchInterface(ctx context.Context, ref wip.Reference) (wip.Interface, error) {
+	iface, err := p.Host.FetchInterface(ctx, ref)
+	iface.Validator = p.validator
+	return iface, err
+}
+
+func (p personal) CallOperation(ctx context.Context, call wip.Call) (wip.Result, error) {
+	if call.InterfaceValidator != p.validator {
+		return wip.Result{}, &wip.Failure{Code: wip.CodeInterfaceValidatorMismatch}
+	}
+	call.InterfaceValidator = wip.Optional{}
+	return p.Host.CallOperation(ctx, call)
+}
+
+func TestEachCallersOwnValidatorGoesUpstream(t *testing.T) {
+	l, g := newLibrary(t), serve(t)
+	g.mount(t, "/up", proxy.PerCaller(func(ctx context.Context) (wip.Host, error) {
+		caller, _ := tree.Caller[string](ctx)
+		return personal{l.wire, wip.Some(caller)}, nil
+	}))
+	anna, bert := g.as(t, "anna"), g.as(t, "bert")
+	annas, berts := careful(t, anna, "/up/shelf", "echo", `{"entry":"/up"}`), careful(t, bert, "/up/shelf", "echo", `{"entry":"/up"}`)
+	run(t, anna, annas)
+	run(t, bert, berts)
+	refused(t, wip.CodeInterfaceValidatorMismatch, bert, annas)
+	run(t, anna, annas)
 }

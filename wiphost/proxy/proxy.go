@@ -130,10 +130,11 @@ func (m *mounted) send(ctx context.Context, call wip.Call, schema *wip.Schema) (
 	if err != nil {
 		return wip.Result{}, h.explain(err)
 	}
-	result.Value, err = schema.Result(call.Operation, result.Value, wip.Walk{
-		Entry: func(entry wip.Path) (wip.Path, error) { return m.at.down(entry), nil },
-	})
-	if err != nil {
+	var walk wip.Walk
+	if wip.Path(m.at) != wip.Root {
+		walk.Entry = func(entry wip.Path) (wip.Path, error) { return m.at.down(entry), nil }
+	}
+	if result.Value, err = schema.Result(call.Operation, result.Value, walk); err != nil {
 		return wip.Result{}, h.explain(fmt.Errorf("%w: its result breaks the Descriptor: %w", client.ErrOutcomeUnknown, err))
 	}
 	return result, nil
