@@ -169,7 +169,9 @@ func (c *checker) send(route wip.Route, do func() error) error {
 	c.requests++
 	if route == wip.RouteCallOperation {
 		c.calls++
-		c.cutOff = c.cutOff || err != nil && codeOf(err) == "" && c.ctx.Err() != nil
+		transport, _ := errors.AsType[*client.TransportError](err)
+		lost := err != nil && codeOf(err) == "" && (transport == nil || transport.Sent)
+		c.cutOff = c.cutOff || lost && c.ctx.Err() != nil
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -130,9 +131,11 @@ func (c *callCommand) printResult(cmd *cobra.Command, t *wip.Type, result jsonte
 
 // writeResult changes only white space, so numbers keep their digits.
 func writeResult(w io.Writer, result jsontext.Value, indent bool) (err error) {
-	if indent {
+	switch kind := result.Kind(); {
+	case kind != '{' && kind != '[': // a file's text, however long, has no layout
+	case indent:
 		err = result.Indent(jsontext.WithIndent("  "))
-	} else {
+	case bytes.ContainsAny(result, " \t\r\n"):
 		err = result.Compact()
 	}
 	if err != nil {

@@ -55,6 +55,7 @@ var errSoldOut = errors.New("sold out")
 
 func (s *teaShop) Order(order teaOrder) teaOrder { s.runs.Add(1); return order }
 func (s *teaShop) Buy() (int, error)             { return 0, errSoldOut }
+func (s *teaShop) Story() string                 { return strings.Repeat("緑茶 is green tea.\n", 1<<19) }
 func (s *teaShop) Sip() (int, error)             { return 1, nil }
 func (s *teaShop) Crash() error                  { return errors.New("the kettle broke") }
 func (s *teaShop) Refuse() error                 { return wip.PermissionDenied("no%swip: fine", terminalAttack) }

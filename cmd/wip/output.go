@@ -20,7 +20,10 @@ func printJSON(w io.Writer, value any) error {
 }
 
 func printRawJSON(w io.Writer, text []byte) error {
-	_, err := io.WriteString(w, textview.JSON(append(text, '\n')))
+	_, err := io.WriteString(w, textview.JSON(text))
+	if err == nil {
+		_, err = io.WriteString(w, "\n")
+	}
 	return err
 }
 

@@ -92,11 +92,10 @@ func BenchmarkCommand(b *testing.B) {
 	for i := range 10000 {
 		shop.shelf[strconv.Itoa(i)] = &tea{"Tea number " + strconv.Itoa(i)}
 	}
-	shop.shelf["long"] = &tea{strings.Repeat("緑茶 is green tea.\n", 1<<19)}
 	term := terminalAt(b, teaHandler(b, shop))
 	term.stdin = `{"title":"a","tags":["tea"` + strings.Repeat(`,"green tea"`, 300000) + "]}"
 	for _, line := range []string{
-		"call /shop sip", "tree /both", "tree /shop", "tree /shop --json", "call /shop/long about", "call /shop order --args -",
+		"call /shop sip", "tree /both", "tree /shop", "tree /shop --json", "call /shop story", "call /shop order --args -",
 		"call /shop order --args - --json", "check --calls", "__complete tree /shop/",
 	} {
 		b.Run(line, func(b *testing.B) {
