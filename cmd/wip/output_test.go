@@ -98,7 +98,7 @@ func BenchmarkCommand(b *testing.B) {
 		"call /shop sip", "tree /both", "tree /shop", "tree /shop --json", "call /shop story", "call /shop order --args -",
 		"call /shop order --args - --json", "check --calls", "__complete tree /shop/",
 	} {
-		b.Run(line, func(b *testing.B) {
+		b.Run(strings.ReplaceAll(line, "/", ""), func(b *testing.B) {
 			for b.Loop() {
 				require.Zero(b, term.wip(strings.Fields(line)...).status)
 			}
