@@ -1,7 +1,7 @@
 // Bench times wipgo beside its peers on the same work, in one run, and checks
 // every answer.
 //
-//	go run -C bench . [-rounds N] [-only TEXT] [peers | shapes | host | loopback]...
+//	go run -C bench . [-rounds N] [-only TEXT] [peers | shapes | host | loopback | soak]...
 package main
 
 import (
@@ -21,7 +21,7 @@ var (
 	profile = flag.String("cpuprofile", "", "write a CPU profile to this `file`")
 )
 
-var modes = map[string]func() error{"peers": peers, "shapes": shapes, "host": hostCosts, "loopback": loopback}
+var modes = map[string]func() error{"peers": peers, "shapes": shapes, "host": hostCosts, "loopback": loopback, "soak": soak}
 
 func main() {
 	log.SetFlags(0)
@@ -50,7 +50,7 @@ func run(names []string) error {
 	for _, name := range names {
 		mode, ok := modes[name]
 		if !ok {
-			return fmt.Errorf("no mode %q; use peers, shapes, host or loopback", name)
+			return fmt.Errorf("no mode %q; use peers, shapes, host, loopback or soak", name)
 		}
 		if err := mode(); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
