@@ -5,20 +5,16 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/wipgo/wipgo/examples/internal/graceful"
 	"github.com/wipgo/wipgo/wiphost"
 	"github.com/wipgo/wipgo/wiphost/explorer"
 	"github.com/wipgo/wipgo/wiphost/proxy"
@@ -39,9 +35,7 @@ func main() {
 	if *forward {
 		options = append(options, proxy.ForwardHeaders("Authorization"))
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	if err := run(ctx, *addr, flag.Args(), os.Stdout, options...); err != nil {
+	if err := run(graceful.UntilSignal(), *addr, flag.Args(), os.Stdout, options...); err != nil {
 		fmt.Fprintln(os.Stderr, "gateway:", err)
 		os.Exit(1)
 	}
@@ -81,12 +75,5 @@ func run(ctx context.Context, addr string, mounts []string, out io.Writer, optio
 		return err
 	}
 	fmt.Fprintf(out, "endpoint: http://%s/wip\nexplorer: http://%[1]s/wip/explorer\n", listener.Addr())
-
-	server := &http.Server{Handler: e, ReadHeaderTimeout: 10 * time.Second}
-	stopped := make(chan error, 1)
-	context.AfterFunc(ctx, func() { stopped <- server.Shutdown(context.WithoutCancel(ctx)) })
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return <-stopped
+	return graceful.Serve(ctx, listener, e)
 }
