@@ -271,6 +271,15 @@ func TestValidateAppliesRulesToTheConvertedValue(t *testing.T) {
 	assert.Contains(t, setup.Mistakes(t, taker[struct{ Price cents }]()), "the validate tags of lineItem cannot be applied")
 }
 
+func TestValidateWithSeesRequiredInsideAnAlias(t *testing.T) {
+	own := validator.New()
+	own.RegisterAlias("name", "required,max=3")
+	mistakes := validatedBy(middleware.ValidateWith(own)).Mistakes(t, taker[struct {
+		Name *string `validate:"name"`
+	}]())
+	assert.Contains(t, mistakes, "args.Name: left out, it breaks its own rule")
+}
+
 func TestValidateWithLeavesTheValidatorAsItIs(t *testing.T) {
 	type args struct {
 		UserName string `json:"name" validate:"here"`

@@ -167,7 +167,9 @@ func (p *plan) pairs(ctx context.Context, m mem.Ptr) []pair {
 	case sample.CanUint():
 		return sortByRank(pairs, func(x *pair) uint64 { return p.key.typ.Value(x.key).Uint() }, nil)
 	case sample.CanFloat():
-		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(p.key.typ.Value(a.key).Float(), p.key.typ.Value(b.key).Float()) })
+		slices.SortFunc(pairs, func(a, b pair) int {
+			return cmp.Compare(p.key.typ.Value(a.key).Float(), p.key.typ.Value(b.key).Float())
+		})
 		return pairs
 	}
 	texts := make(map[mem.Ptr]string, n)

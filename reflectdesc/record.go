@@ -122,7 +122,8 @@ func recordEncoder(fields []field) func(context.Context, []byte, mem.Ptr) ([]byt
 		b = append(b, '{')
 		for i := range fields {
 			f := &fields[i]
-			at, ok := p, true
+			var at mem.Ptr
+			ok := true
 			if f.hops == nil {
 				at = p.Add(f.offset)
 			} else {

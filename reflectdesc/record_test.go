@@ -103,7 +103,7 @@ func TestFieldsAreThoseOfEncodingJSON(t *testing.T) {
 		sync.Mutex
 		UserID  int
 		Renamed int `json:"Other-Name"`
-		Dash    int `json:"-,"`
+		Dash    int `json:"-,"` //nolint:staticcheck // encoding/json names it "-"
 		Skipped int `json:"-"`
 		Kept    int `wip:"-"`
 		_       int
@@ -257,6 +257,14 @@ func TestNamesakesAreNamedWhateverTheirOrder(t *testing.T) {
 	}]()))
 	assert.Equal(t, want, declarations(t, echo[map[stock.Item]billing.Item]()))
 	assert.Equal(t, map[string]string{"Item": "{count: integer}"}, declarations(t, echo[stock.Item]()))
+}
+
+func TestNamesakesInOnePackageAreNumbered(t *testing.T) {
+	type outer = Point
+	type Point struct{ Z int }
+	want := map[string]string{"Point_1": "{x: integer, y: integer}", "Point_2": "{z: integer}"}
+	assert.Equal(t, want, declarations(t, echo[map[outer]Point]()))
+	assert.Equal(t, want, declarations(t, echo[map[Point]outer]()))
 }
 
 type Page[T any] struct{ Items []T }

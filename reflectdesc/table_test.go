@@ -159,7 +159,7 @@ func TestEachGoTypeHasItsWireType(t *testing.T) {
 				B *bool    `json:",string"`
 				S *string  `json:",string"`
 
-				N sql.NullInt64 `json:",string"`
+				N sql.NullInt64 `json:",string"` //nolint:staticcheck // it applies to the number held
 				D *json.Number  `json:",string"`
 			}](), "{i: string, u?: string, f?: string, b?: string, s?: string, n?: string, d?: string}",
 			list{`{"i":"-9223372036854775808"}`, `{"i":"0","u":"18446744073709551615","f":"0.1","b":"true","s":"x","n":"0","d":"1.50"}`},

@@ -138,7 +138,7 @@ func TestAUnionsMembersComeInEitherOrder(t *testing.T) {
 		`{"value":[1.5],"$case":"some"}`: "error: value[0]: want an integer",
 		`{"value":null,"$case":"none"}`:  `error: case "none" takes no "value"`,
 		`{"$case":"some"}`:               `error: case "some" needs a "value"`,
-		`{"$case":"soem"}`:               `error: $case: unknown case "soem"; declared: "some"`,
+		`{"$case":"somme"}`:              `error: $case: unknown case "somme"; declared: "some"`,
 		`{"value":[]}`:                   `error: missing "$case"`,
 	})
 	for _, text := range []string{`{"$case":"some","value":[1]}`, `{"value":[1],"$case":"some"}`} {
