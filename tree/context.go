@@ -59,10 +59,12 @@ func visitOf(ctx context.Context) *Visit {
 	return v
 }
 
-// Caller returns who is asking, if the Host was told and it is a C.
+// Caller returns who is asking, if the Host was told and it is a C. A nil
+// pointer is nobody.
 func Caller[C any](ctx context.Context) (caller C, ok bool) {
 	if v := visitOf(ctx); v != nil {
 		caller, ok = v.caller.(C)
+		ok = ok && !isNil(v.caller)
 	}
 	return caller, ok
 }
@@ -82,6 +84,11 @@ var ErrUnresolved = errors.New("the entry does not resolve")
 // the visit that ctx belongs to. An entry that is missing, hidden, under
 // another guard or no T gives an error that matches [ErrUnresolved]. That error
 // is also the refusal invalid_arguments, so resolve before changing anything.
+//
+// Under [LockPerObject], another Object's lock counts as another guard. An entry
+// there resolves only to, and through, values that need none: those with no
+// children in fields that are no pointers, or have locks of their own. The way
+// may also lead through the method's own ancestors.
 func Resolve[T any](ctx context.Context, entry wip.Path) (T, error) {
 	var zero T
 	from, _ := ctx.Value(nodeKey{}).(*Node)
@@ -115,13 +122,60 @@ func (from *Node) resolve(entry wip.Path) (*Node, error) {
 		if n.value != nil && n.site.guard != guard {
 			return nil, ErrAbsent // whether it is visible cannot be asked without a second guard
 		}
-		if err := n.briefly(n.visible); err != nil {
+		if err := from.sees(n); err != nil {
 			return nil, err
 		}
+	}
+	if guard.locks != nil {
+		return from.resolveBeside(v.newTop(s, site), entry)
 	}
 	n, err := v.descend(v.newTop(s, site), entry)
 	if err != nil {
 		return nil, err
 	}
-	return n, n.briefly(n.visible)
+	return n, from.sees(n)
+}
+
+// resolveBeside walks from n to entry while from's own lock is held. It waits
+// only for the locks of from's ancestors, as every visit may: two methods that
+// waited for each other's Objects would never go on.
+func (from *Node) resolveBeside(n *Node, entry wip.Path) (_ *Node, err error) {
+	for steps := 0; n.path != entry; steps++ {
+		if steps == MaxDepth {
+			return nil, ErrAbsent
+		}
+		if !n.path.Contains(from.path) {
+			if err := from.covers(n); err != nil {
+				return nil, err
+			}
+		}
+		if n, err = from.visit.descend(n, n.path.Toward(entry)); err != nil {
+			return nil, err
+		}
+	}
+	return n, from.sees(n)
+}
+
+// sees returns ErrAbsent unless from's method may use n, and n is visible.
+func (from *Node) sees(n *Node) error {
+	if err := from.covers(n); err != nil {
+		return err
+	}
+	return n.visible()
+}
+
+// covers returns ErrAbsent if n is protected by a lock other than from's.
+func (from *Node) covers(n *Node) error {
+	if n.shape == nil || n.site.guard.locks == nil || !n.shape.layout.Unguarded && len(n.shape.layout.Branches) == 0 {
+		return nil
+	}
+	held, err := from.lockKey()
+	if err != nil {
+		return err
+	}
+	own, err := n.lockKey()
+	if err == nil && own != held {
+		return ErrAbsent
+	}
+	return err
 }

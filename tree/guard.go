@@ -33,7 +33,7 @@ func NoGuard() *Guard { return unguarded }
 
 var unguarded = new(Guard)
 
-// A lockKey picks an Object's lock: by its identity, or else by its path.
+// A lockKey picks an Object's lock: by its identity or its place in a field, or else by its path.
 type lockKey struct {
 	id   identity
 	path wip.Path

@@ -45,13 +45,14 @@ type Mount struct {
 // handle's Err reports any mistakes.
 func (t *Tree) Mount(path string, value any, options ...Option) *Mount {
 	m := &Mount{tree: t}
-	m.err = m.fill(wip.Path(path), value, options)
+	m.err = m.fill(wip.Path(path), value, options, nil)
 	return m
 }
 
-func (m *Mount) fill(path wip.Path, value any, options []Option) error {
+// fill installs value, unless it has mistakes or there are earlier ones.
+func (m *Mount) fill(path wip.Path, value any, options []Option, earlier error) error {
 	s, err := m.tree.newSite(path, value, options)
-	if err == nil {
+	if err = errors.Join(earlier, err); err == nil {
 		err = m.tree.install(m.site, s)
 	}
 	if err != nil {
@@ -79,10 +80,8 @@ func (t *Tree) Expose(path string, value any, options ...registry.Option) *Mount
 			rules = append(rules, forType(reflect.PointerTo(iface.Type), iface.Interface))
 		}
 	}
-	m := t.Mount(path, value, rules...)
-	m.exposed = exposure.Interfaces
-	if m.err = errors.Join(err, m.err); m.err != nil {
-		m.Remove()
+	m := &Mount{tree: t, exposed: exposure.Interfaces}
+	if m.err = m.fill(wip.Path(path), value, rules, err); m.err != nil {
 		for _, iface := range exposure.Interfaces {
 			iface.Remove()
 		}
@@ -111,7 +110,7 @@ func (m *Mount) Replace(value any, options ...Option) error {
 	if m.site == nil {
 		return errors.New("nothing is mounted; mount the value anew")
 	}
-	return m.fill(m.site.path, value, options)
+	return m.fill(m.site.path, value, options, nil)
 }
 
 // Remove unmounts the value and ends the Interfaces whose scope is its path.

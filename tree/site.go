@@ -24,6 +24,7 @@ type site struct {
 	exposed     bool
 	remote      *remote
 
+	checked  bool // so a type that is met now was not known at set-up
 	shape    *shape
 	shapes   sync.Map // reflect.Type to *shape
 	life     *life
@@ -76,7 +77,8 @@ func (t *Tree) newSite(path wip.Path, value any, options []Option) (*site, error
 		host, err := t.newRemote(remote, path)
 		s.remote, s.value, s.guard, errs = host, nil, unguarded, append(errs, err)
 	default:
-		errs = append(errs, s.check()...)
+		errs = append(errs, s.check(t.registry)...)
+		s.checked = true
 		if s.life = (&life{id: randomIdentity()}); hasAddress(value) {
 			s.life = t.lives.of(value)
 		}
@@ -128,6 +130,11 @@ func (s *site) shapeOf(t reflect.Type) *shape {
 	for _, r := range s.rules {
 		if reflectdesc.Pointee(r.typ) == base || r.typ.Kind() == reflect.Interface && t.Implements(r.typ) {
 			sh.interfaces = appendNew(sh.interfaces, r.interfaces)
+		}
+	}
+	for _, i := range sh.interfaces {
+		if def := i.Definition(); def != nil && s.checked {
+			errs = append(errs, def.Accepts(registry.User{Type: t}))
 		}
 	}
 	sh.err = errors.Join(errs...)

@@ -6,12 +6,18 @@ import (
 
 	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/wip"
 )
 
 // check finds the mistakes in all the types that the mount is known to hold.
-func (s *site) check() []error {
+func (s *site) check(own *registry.Registry) []error {
 	c := siteCheck{site: s, seen: map[registry.User]bool{}, met: map[reflect.Type]bool{}}
 	s.shape = s.shapeOf(reflect.TypeOf(s.value))
+	for _, i := range s.interfaces() {
+		if i.Definition() != nil && !holds(own, i) {
+			c.fail("%s was registered with another Host; register it with this one too", i)
+		}
+	}
 	for _, i := range s.named {
 		if _, ok := i.At(s.path); !ok && i.Err() == nil {
 			c.fail("the scope of %s is neither %s nor above it; register it with such a scope", i, s.path)
@@ -27,13 +33,23 @@ func (s *site) check() []error {
 			}
 		}
 		if r.typ.Kind() != reflect.Interface && !c.met[reflectdesc.Pointee(r.typ)] {
-			c.visit(registry.User{Type: r.typ})
+			// WIPChild may give the value or a pointer, and only the pointer has every method.
+			c.visit(registry.User{Type: reflect.PointerTo(reflectdesc.Pointee(r.typ))})
 			if !c.dynamic {
 				c.fail("tree.For[%s] applies to nothing; tag the field that holds it `wip:\"child\"` or `wip:\"children\"`, or add WIPChild", r.typ)
 			}
 		}
 	}
 	return c.errs
+}
+
+// holds reports whether i is registered in reg. A pattern matches its own text.
+func holds(reg *registry.Registry, i *registry.Interface) bool {
+	scope := wip.Path(i.Scope())
+	if i.Scope() == registry.Self {
+		scope = wip.Root
+	}
+	return reg.Find(wip.Reference{Scope: scope, Name: i.Name()}) == i
 }
 
 type siteCheck struct {

@@ -106,6 +106,11 @@ func (t *Tree) install(old, site *site) error {
 	if err := t.checkPlace(s, site); err != nil {
 		return err
 	}
+	for _, i := range site.interfaces() {
+		if i.Definition() == nil { // its scope has gone since the site was checked
+			return fmt.Errorf("the Interface %s has ended; register it again", i)
+		}
+	}
 	for s.path != site.path {
 		child := &slot{path: s.path.Toward(site.path), parent: s}
 		child.place = s.children.PushBack(child)
