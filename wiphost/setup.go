@@ -71,10 +71,32 @@ func (h *Host) admit(def *registry.Definition) error {
 
 // ready returns every set-up mistake, and extra among them. With none, the Host serves.
 func (h *Host) ready(extra error) error {
-	h.setup.mu.Lock()
-	steps := slices.Clone(h.setup.steps)
-	h.setup.mu.Unlock()
-	var mistakes []error
+	for {
+		h.setup.mu.Lock()
+		steps := slices.Clone(h.setup.steps)
+		h.setup.mu.Unlock()
+		if mistakes := append(h.mistakesIn(steps), leaves(extra)...); len(mistakes) > 0 {
+			return setupError(mistakes)
+		}
+		if h.setup.finish(len(steps)) {
+			return nil
+		}
+	}
+}
+
+// finish ends the set-up, unless it has more steps than those that were checked.
+func (s *setup) finish(checked int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.steps) > checked {
+		return false
+	}
+	s.steps = nil
+	s.serving.Store(true)
+	return true
+}
+
+func (h *Host) mistakesIn(steps []step) (mistakes []error) {
 	for i := range steps {
 		s := &steps[i]
 		errs := leaves(s.err)
@@ -91,14 +113,7 @@ func (h *Host) ready(extra error) error {
 			mistakes = append(mistakes, fmt.Errorf("%s: %w", s, err))
 		}
 	}
-	if mistakes = append(mistakes, leaves(extra)...); len(mistakes) > 0 {
-		return setupError(mistakes)
-	}
-	h.setup.mu.Lock()
-	defer h.setup.mu.Unlock()
-	h.setup.steps = nil
-	h.setup.serving.Store(true)
-	return nil
+	return mistakes
 }
 
 func registeredIn(steps []step, i *registry.Interface) bool {
@@ -116,7 +131,7 @@ func (h *Host) checkInterface(i *registry.Interface, steps []step) error {
 	err, scope := h.policies.Load().prepare(def).err, wip.Path(i.Scope())
 	// A mount that failed would have made the scope.
 	if i.Literal() && !h.tree.IsScope(scope) && !slices.ContainsFunc(steps, func(s step) bool {
-		return s.call == "Mount" && s.err != nil && scope.Contains(wip.Path(s.args[0]))
+		return (s.call == "Mount" || s.call == "Expose") && s.err != nil && scope.Contains(wip.Path(s.args[0]))
 	}) {
 		return errors.Join(err, fmt.Errorf(`its scope is neither a mount nor a plain parent; mount a value at or below %s, or use a pattern such as %q`,
 			scope, scope.Parent().Child("*")))
@@ -124,13 +139,13 @@ func (h *Host) checkInterface(i *registry.Interface, steps []step) error {
 	return err
 }
 
-// leaves takes joined errors apart.
+// leaves takes joined errors apart, but not one that adds words of its own.
 func leaves(err error) []error {
 	joined, ok := err.(interface{ Unwrap() []error })
 	switch {
 	case err == nil:
 		return nil
-	case !ok:
+	case !ok || err.Error() != fmt.Sprint(errors.Join(joined.Unwrap()...)):
 		return []error{err}
 	}
 	var all []error
