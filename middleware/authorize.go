@@ -16,8 +16,11 @@ import (
 type Who func(ctx context.Context) bool
 
 // Unless restricts every caller but those of type C that trusted accepts. A
-// request with no caller, or one of another type, is restricted.
+// request with no caller, a nil pointer or one of another type is restricted.
 func Unless[C any](trusted func(C) bool) Who {
+	if trusted == nil {
+		return nil // the policy that gets it reports that
+	}
 	return func(ctx context.Context) bool {
 		caller, ok := tree.Caller[C](ctx)
 		return !ok || !trusted(caller)
@@ -28,26 +31,30 @@ func Unless[C any](trusted func(C) bool) Who {
 // below it. It then answers as if it were absent, on every route. A child that
 // is a struct in a field is seen through a pointer to it.
 func HideObjects[T any](hidden func(ctx context.Context, value T) bool) wiphost.Middleware {
-	return wiphost.Middleware{Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
-		value, ok := as[T](object.Value)
-		return !ok || !hidden(ctx, value), nil
-	}}
+	return wiphost.Middleware{
+		Err: needs("HideObjects", hidden != nil),
+		Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
+			value, ok := as[T](object.Value)
+			return !ok || !hidden(ctx, value), nil
+		},
+	}
 }
 
-// HidePath hides the Object at path, and all below it.
+// HidePath hides the Object at path, and all below it. As in a scope, a name
+// that is "*" stands for any one name.
 func HidePath(who Who, path string) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err: wip.Path(path).Check(),
+		Err: errors.Join(needs("HidePath", who != nil), wip.Path(path).Check()),
 		Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
-			return object.Path != wip.Path(path) || !who(ctx), nil
+			return !matches(wip.Path(path), object.Path) || !who(ctx), nil
 		},
 	}
 }
 
 // HideInterface hides an Interface: no Object lists it, and it cannot be fetched.
-func HideInterface(who Who, iface *registry.Interface) wiphost.Middleware {
+func HideInterface(who Who, iface Interface) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err:   checkNames(iface, nil),
+		Err:   errors.Join(needs("HideInterface", who != nil), checkNames(iface, nil)),
 		Known: func(ctx context.Context, ref wip.Reference) (bool, error) { return !iface.Is(ref) || !who(ctx), nil },
 	}
 }
@@ -56,7 +63,7 @@ func HideInterface(who Who, iface *registry.Interface) wiphost.Middleware {
 // a T that hidden picks.
 func HideInterfaceOn[T any](iface *registry.Interface, hidden func(ctx context.Context, value T) bool) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err: checkNames(iface, nil),
+		Err: errors.Join(needs("HideInterfaceOn", hidden != nil), checkNames(iface, nil)),
 		Listed: func(ctx context.Context, object wiphost.Object, ref wip.Reference) (bool, error) {
 			if !iface.Is(ref) {
 				return true, nil
@@ -70,78 +77,66 @@ func HideInterfaceOn[T any](iface *registry.Interface, hidden func(ctx context.C
 // HideOperations leaves operations, given by their wire names, out of the
 // Descriptor; with no names, all of them. Every call to the Interface must then
 // send its validator.
-func HideOperations(who Who, iface *registry.Interface, operations ...string) wiphost.Middleware {
-	return onOperations(iface, operations, wiphost.Rules{
+func HideOperations(who Who, iface Interface, operations ...string) wiphost.Middleware {
+	return onOperations(needs("HideOperations", who != nil), iface, operations, wiphost.Rules{
 		Visible: func(ctx context.Context, _ wip.Reference) (bool, error) { return !who(ctx), nil },
 	})
 }
 
 // Deny lets callers see operations, given by their wire names, and answers
 // their calls with permission_denied; with no names, all the Interface's.
-func Deny(who Who, iface *registry.Interface, operations ...string) wiphost.Middleware {
-	return onOperations(iface, operations, denial(who))
+func Deny(who Who, iface Interface, operations ...string) wiphost.Middleware {
+	return onOperations(needs("Deny", who != nil), iface, operations, denial(who))
 }
 
 // ReadOnly denies every operation that is not declared read-only, which takes
 // in all those of a proxied Host.
 func ReadOnly(who Who) wiphost.Middleware {
-	return wiphost.Middleware{Operation: func(op wiphost.Operation) (wiphost.Rules, error) {
-		if op.ReadOnly {
-			return wiphost.Rules{}, nil
-		}
-		return denial(who), nil
-	}}
+	return wiphost.Middleware{
+		Err: needs("ReadOnly", who != nil),
+		Operation: func(op wiphost.Operation) (wiphost.Rules, error) {
+			if op.ReadOnly {
+				return wiphost.Rules{}, nil
+			}
+			return denial(who), nil
+		},
+	}
 }
 
 // Authorize asks allow about every call, given its Object and decoded arguments.
 func Authorize(allow func(ctx context.Context, call wiphost.Call) (bool, error)) wiphost.Middleware {
-	return wiphost.Middleware{Operation: func(wiphost.Operation) (wiphost.Rules, error) {
-		if allow == nil {
-			return wiphost.Rules{}, errors.New("middleware.Authorize got no function; pass one")
-		}
-		return wiphost.Rules{Allow: allow}, nil
-	}}
+	return wiphost.Middleware{
+		Err:       needs("Authorize", allow != nil),
+		Operation: func(wiphost.Operation) (wiphost.Rules, error) { return wiphost.Rules{Allow: allow}, nil },
+	}
 }
 
 // RequireValidator makes operations, given by their wire names, answer
 // validator_required to a call without the Object's validator; with no names,
 // all the Interface's.
-func RequireValidator(iface *registry.Interface, operations ...string) wiphost.Middleware {
-	return onOperations(iface, operations, wiphost.Rules{NeedsValidator: true})
+func RequireValidator(iface Interface, operations ...string) wiphost.Middleware {
+	return onOperations(nil, iface, operations, wiphost.Rules{NeedsValidator: true})
 }
 
 func denial(who Who) wiphost.Rules {
 	return wiphost.Rules{Allow: func(ctx context.Context, _ wiphost.Call) (bool, error) { return !who(ctx), nil }}
 }
 
-// onOperations goes by scope and name, so the rules also hold for an Interface
-// that is registered again in this one's place.
-func onOperations(iface *registry.Interface, operations []string, rules wiphost.Rules) wiphost.Middleware {
-	if err := checkNames(iface, operations); err != nil {
+func onOperations(mistake error, iface Interface, operations []string, rules wiphost.Rules) wiphost.Middleware {
+	if err := errors.Join(mistake, checkNames(iface, operations)); err != nil {
 		return wiphost.Middleware{Err: err}
 	}
 	return wiphost.Middleware{Operation: func(op wiphost.Operation) (wiphost.Rules, error) {
-		if op.Scope == iface.Scope() && op.Interface == iface.Name() && (len(operations) == 0 || slices.Contains(operations, op.Name)) {
+		if declares(iface, op) && (len(operations) == 0 || slices.Contains(operations, op.Name)) {
 			return rules, nil
 		}
 		return wiphost.Rules{}, nil
 	}}
 }
 
-// checkNames catches a slip that would otherwise leave an operation unguarded.
-func checkNames(iface *registry.Interface, operations []string) error {
-	if iface == nil {
-		return errors.New("a policy got a nil Interface; pass what Register returned")
+func needs(policy string, given bool) error {
+	if given {
+		return nil
 	}
-	def := iface.Definition()
-	if def == nil {
-		return nil // Register has reported it
-	}
-	var errs []error
-	for _, name := range operations {
-		if _, ok := def.Index(name); !ok {
-			errs = append(errs, fmt.Errorf("a policy names the operation %q, which %s does not have; use its name on the wire, such as \"clear_done\"", name, iface))
-		}
-	}
-	return errors.Join(errs...)
+	return fmt.Errorf("middleware.%s got a nil function; pass one", policy)
 }

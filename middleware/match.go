@@ -1,9 +1,77 @@
 package middleware
 
-import "reflect"
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
 
-// as returns value as a T. A rule for Task must not miss a *Task, nor the
-// reverse, since missing it would show what was meant to be hidden.
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wiphost"
+)
+
+// An Interface is the subject of a policy: what Register returned, or [Proxied].
+// It goes by scope and name, so the policy also holds for an Interface that is
+// registered again in that one's place.
+type Interface interface {
+	// Is reports whether ref names the Interface.
+	Is(ref wip.Reference) bool
+}
+
+// Proxied names an Interface of a mounted Host, by its scope as this Host's
+// callers see it: a path, a pattern, or [registry.Self] for every scope. Set-up
+// does not ask the other Host, so it cannot notice a misspelt name.
+func Proxied(scope, name string) Interface { return proxied{Scope: wip.Path(scope), Name: name} }
+
+type proxied wip.Reference
+
+func (p proxied) Is(ref wip.Reference) bool {
+	return ref.Name == p.Name && (p.Scope == registry.Self || matches(p.Scope, ref.Scope))
+}
+
+// declares reports whether op is one of iface's operations.
+func declares(iface Interface, op wiphost.Operation) bool {
+	if own, ok := iface.(*registry.Interface); ok {
+		return op.Scope == own.Scope() && op.Interface == own.Name()
+	}
+	return iface.Is(wip.Reference{Scope: wip.Path(op.Scope), Name: op.Interface})
+}
+
+// checkNames catches a slip that would otherwise leave an operation unguarded.
+func checkNames(iface Interface, operations []string) error {
+	own, registered := iface.(*registry.Interface)
+	if iface == nil || registered && own == nil {
+		return errors.New("a policy got a nil Interface; pass what Register returned")
+	}
+	if p, ok := iface.(proxied); ok && p.Scope != registry.Self {
+		return p.Scope.Check()
+	}
+	if !registered {
+		return nil
+	}
+	def := own.Definition()
+	if def == nil {
+		return nil // Register has reported it
+	}
+	var declared []string
+	for _, op := range def.Operations {
+		declared = append(declared, op.Name)
+	}
+	var errs []error
+	for _, name := range operations {
+		if !slices.Contains(declared, name) {
+			errs = append(errs, fmt.Errorf("a policy names the operation %q, which %s does not have; use a name on the wire: %s",
+				name, own, strings.Join(declared, ", ")))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// as returns value as a T. A rule for Task must not miss a *Task, nor a rule for
+// *Task, or for an interface that it implements, a Task: missing it would show
+// what was meant to be hidden.
 func as[T any](value any) (T, bool) {
 	if t, ok := value.(T); ok {
 		return t, true
@@ -11,11 +79,21 @@ func as[T any](value any) (T, bool) {
 	if pointer, ok := value.(*T); ok {
 		return *pointer, true
 	}
-	if want := reflect.TypeFor[T](); want.Kind() == reflect.Pointer && want.Elem() == reflect.TypeOf(value) {
-		pointer := reflect.New(want.Elem())
+	if t := reflect.TypeOf(value); t != nil && t.Kind() != reflect.Pointer && reflect.PointerTo(t).AssignableTo(reflect.TypeFor[T]()) {
+		pointer := reflect.New(t)
 		pointer.Elem().Set(reflect.ValueOf(value))
 		return reflect.TypeAssert[T](pointer)
 	}
 	var none T
 	return none, false
+}
+
+// matches reports whether path is pattern, in which "*" stands for any one name.
+func matches(pattern, path wip.Path) bool {
+	for ; pattern != wip.Root && path != wip.Root; pattern, path = pattern.Parent(), path.Parent() {
+		if name := pattern.Name(); name != "*" && name != path.Name() {
+			return false
+		}
+	}
+	return pattern == path
 }
