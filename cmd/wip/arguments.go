@@ -67,7 +67,7 @@ func readArgsFlag(ctx context.Context, flag string, stdin io.Reader) (map[string
 	case err != nil:
 		return nil, usagef("%s: %w", name, err)
 	case len(text) > maxArgsBytes:
-		return nil, usagef("%s is larger than the limit of %d MiB", name, maxArgsBytes>>20)
+		return nil, errTooLarge(name)
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, usagef("%s is empty; for no arguments write {}", name)
 	case jsontext.Value(text).Kind() != '{':
@@ -133,7 +133,30 @@ func readValues(schema *wip.Schema, t *wip.Type, texts []string) ([]byte, error)
 	return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]")), nil
 }
 
+func readBytes(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxArgsBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxArgsBytes {
+		return nil, errTooLarge(path)
+	}
+	return json.Marshal(data)
+}
+
+func errTooLarge(name string) error {
+	return usagef("%s is larger than the limit of %d MiB", name, maxArgsBytes>>20)
+}
+
 func readValue(schema *wip.Schema, t *wip.Type, text string) ([]byte, error) {
+	if path, ok := strings.CutPrefix(text, "@"); ok && t.Kind == wip.KindBytes { // base64 has no @
+		return readBytes(path)
+	}
 	if t.Kind == wip.KindEntry {
 		path, err := parsePath(text)
 		if err != nil {

@@ -34,7 +34,8 @@ func newCallCommand(g *globals) *cobra.Command {
 
 Each value is read by its declared type: title=007 is a string and by=7 an
 integer. A record or a union is JSON. A list is JSON, or its name repeated
-for each item. A name=value takes the place of that member of --args.`,
+for each item. Bytes are base64, or @FILE. A name=value takes the place of
+that member of --args.`,
 		Example: `  wip call /visits add by=2
   wip call /shop add title='Green tea' tags=drink tags=sale
   wip call /shop add --args '{"title": "Green tea"}'

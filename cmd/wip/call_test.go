@@ -18,6 +18,8 @@ import (
 )
 
 func TestCallReadsEachValueByItsType(t *testing.T) {
+	photo := filepath.Join(t.TempDir(), "photo")
+	require.NoError(t, os.WriteFile(photo, []byte("\xff\xfe\r\n"), 0o600))
 	term := terminalAt(t, teaHandler(t, newTeaShop()))
 	for _, c := range []struct {
 		args []string
@@ -28,6 +30,7 @@ func TestCallReadsEachValueByItsType(t *testing.T) {
 		{[]string{"title=", "tags=a,b"}, `{"title":"","tags":["a,b"]}`},
 		{[]string{"title=[1]", "tags=a", "tags=[b]", "lots=1", "lots=2"}, `{"title":"[1]","tags":["a","[b]"],"lots":[1,2]}`},
 		{[]string{"title=@x", `tags=["a", "b"]`, "beside=shop/green/"}, `{"title":"@x","tags":["a","b"],"beside":"/shop/green"}`},
+		{[]string{"title=a", "photo=@" + photo}, `{"title":"a","photo":"//4NCg=="}`},
 		{[]string{"title=null", "extra=12345678901234567890"}, `{"title":"null","extra":12345678901234567890}`},
 		{[]string{"--args", `{"title":"a","count":"1","extra":[1.10]}`, "title=b"}, `{"title":"b","count":1,"extra":[1.10]}`},
 	} {

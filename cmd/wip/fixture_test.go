@@ -34,6 +34,7 @@ type teaOrder struct {
 	Tags   []string        `json:"tags,omitempty"`
 	Lots   []int           `json:"lots,omitempty"`
 	Beside *wip.Path       `json:"beside"`
+	Photo  []byte          `json:"photo,omitempty"`
 	Extra  *jsontext.Value `json:"extra"`
 }
 
