@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -20,6 +21,9 @@ const (
 	editor role = "editor"
 	viewer role = "viewer"
 )
+
+// LogValue puts the role in the request log.
+func (r role) LogValue() slog.Value { return slog.StringValue(string(r)) }
 
 // isViewer holds for everyone who is not known to be an editor.
 var isViewer = middleware.Unless(func(r role) bool { return r == editor })

@@ -38,7 +38,7 @@ func TestTokensAreReadAsPeopleSaveThem(t *testing.T) {
 func TestOneTokenIsEnoughToShutOthersOut(t *testing.T) {
 	db := start(t, emptySQLite(t)).db
 	for _, r := range []role{editor, viewer} {
-		e, err := newEcho(db, tokens{r: "token"})
+		e, err := newEcho(db, tokens{r: "token"}, unlogged)
 		require.NoError(t, err)
 		server := httptest.NewServer(e)
 		defer server.Close()

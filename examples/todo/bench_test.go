@@ -44,7 +44,7 @@ func newWorld(b *testing.B, source string, n int) *world {
 	if isPostgres(source) {
 		execute(b, db.DB, `VACUUM ANALYZE todos`) // as autovacuum would have, while the todos were added
 	}
-	host := newHost(db)
+	host := newHost(db, unlogged)
 	as := func(r role) *caller {
 		local, err := host.As(r)
 		require.NoError(b, err)

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"net/http/httptest"
 	"net/url"
 	"os"
@@ -27,6 +28,8 @@ const (
 )
 
 var testTokens = tokens{editor: "editor-token", viewer: "viewer-token"}
+
+var unlogged = slog.New(slog.DiscardHandler)
 
 type args map[string]any
 
@@ -104,7 +107,7 @@ func start(t testing.TB, source string) *replica {
 	db, err := openDatabase(t.Context(), source)
 	require.NoError(t, err)
 	t.Cleanup(func() { db.Close() })
-	e, err := newEcho(db, testTokens)
+	e, err := newEcho(db, testTokens, unlogged)
 	require.NoError(t, err)
 	server := httptest.NewServer(e)
 	t.Cleanup(server.Close)

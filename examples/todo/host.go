@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"database/sql"
+	"log/slog"
 
 	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/registry"
@@ -10,12 +11,14 @@ import (
 	"github.com/wipgo/wipgo/wiphost"
 )
 
-// newHost publishes the todos in db, and says who may do what.
-func newHost(db *database) *wiphost.Host {
+//go:generate go run github.com/wipgo/wipgo/cmd/wip gen
+
+// newHost publishes the todos in db, says who may do what, and logs each request.
+func newHost(db *database, requests *slog.Logger) *wiphost.Host {
 	host := wiphost.New(
 		wiphost.Caller(roleOf),
-		wiphost.Secret(db.secret), // stored with the todos, so all replicas give the same refs and validators
-		wiphost.Declare(registry.Enum(PriorityLow, PriorityNormal, PriorityHigh)),
+		wiphost.Secret(db.secret),   // stored with the todos, so all replicas give the same refs and validators
+		wiphost.Declare(WIPOptions), // the comments and constants of api.go
 	)
 
 	lister := host.Register("/todos", "todo.list", (*List)(nil), registry.ReadOnly("Query"))
@@ -35,6 +38,7 @@ func newHost(db *database) *wiphost.Host {
 	)
 
 	host.Use(
+		middleware.Log(requests),
 		middleware.Validate(),
 		middleware.RequireValidator(writer),
 		middleware.HideObjects(func(ctx context.Context, t *todo) bool { return t.Private && isViewer(ctx) }),

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"net"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
+
+	"github.com/wipgo/wipgo/examples/internal/graceful"
 )
 
 func main() {
@@ -20,17 +21,13 @@ func main() {
 		fmt.Fprintln(os.Stderr, "todo: it takes only flags; name the database with -db")
 		os.Exit(2)
 	}
-	if err := run(*addr, *source); err != nil {
+	if err := run(graceful.UntilSignal(), *addr, *source); err != nil {
 		fmt.Fprintln(os.Stderr, "todo:", err)
 		os.Exit(1)
 	}
 }
 
-func run(addr, source string) (err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-
+func run(ctx context.Context, addr, source string) (err error) {
 	tokens, err := readTokens(os.Getenv)
 	if err != nil {
 		return err
@@ -50,12 +47,12 @@ func run(addr, source string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	e, err := newEcho(db, tokens)
+	e, err := newEcho(db, tokens, slog.Default())
 	if err != nil {
 		return err
 	}
 	fmt.Print(greeting(*listener.Addr().(*net.TCPAddr), tokens))
-	return serve(ctx, listener, e)
+	return graceful.Serve(ctx, listener, e)
 }
 
 // greeting tells where the service is, and gives a command to try.
@@ -76,6 +73,7 @@ func greeting(bound net.TCPAddr, tokens tokens) string {
 		authorization = ` -H "Authorization: Bearer ` + token + `"`
 	}
 	return fmt.Sprintf(`Serving todos at http://%[1]s/wip%[2]s
+Explorer: http://%[1]s/wip/explorer
 Try: curl 'http://%[1]s/wip/v1/observe'%[3]s -H 'Content-Type: application/json' -d '{"path":"/todos","depth":1}'
 `, &bound, note, authorization)
 }

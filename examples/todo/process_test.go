@@ -43,12 +43,12 @@ func command(t *testing.T, env []string, arguments ...string) *exec.Cmd {
 // A process is the running service, with what it printed.
 type process struct {
 	*exec.Cmd
-	endpoint, curl string
+	endpoint, explorer, curl string
 }
 
 func spawn(t *testing.T, source string, env ...string) process {
 	cmd := command(t, env, "-addr", "127.0.0.1:0", "-db", source)
-	cmd.Stderr = os.Stderr
+	cmd.Stderr = t.Output()
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())
@@ -60,7 +60,7 @@ func spawn(t *testing.T, source string, env ...string) process {
 		require.True(t, ok, lines.Text())
 		return rest
 	}
-	return process{cmd, after("Serving todos at "), after("Try: ")}
+	return process{cmd, after("Serving todos at "), after("Explorer: "), after("Try: ")}
 }
 
 func TestThePrintedCommandWorksAsPasted(t *testing.T) {
@@ -76,6 +76,16 @@ func TestThePrintedCommandWorksAsPasted(t *testing.T) {
 		out, err := shell.Output()
 		require.NoError(t, err)
 		assert.Contains(t, string(out), `"name":"todos"`, env)
+	}
+}
+
+func TestThePrintedExplorerAndTheHealthCheckNeedNoToken(t *testing.T) {
+	p := spawn(t, emptySQLite(t), "TODO_EDITOR_TOKEN=e")
+	for url, want := range map[string]int{
+		p.explorer: http.StatusOK, strings.TrimSuffix(p.endpoint, "/wip") + "/healthz": http.StatusOK, p.endpoint + "/v1/observe": http.StatusUnauthorized,
+	} {
+		status, _ := statusOf(t, http.MethodGet, url, "")
+		assert.Equal(t, want, status, url)
 	}
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -10,10 +9,12 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/wipgo/wipgo/wiphost/explorer"
 )
 
-// newEcho returns the whole service: the Host at /wip, and /healthz beside it.
-func newEcho(db *database, tokens tokens) (*echo.Echo, error) {
+// newEcho returns the whole service: the Host at /wip, with its explorer, and /healthz.
+func newEcho(db *database, tokens tokens, requests *slog.Logger) (*echo.Echo, error) {
 	e := echo.New()
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), 5*time.Second)
@@ -24,7 +25,8 @@ func newEcho(db *database, tokens tokens) (*echo.Echo, error) {
 		}
 		return c.String(http.StatusOK, "ok\n")
 	})
-	return e, newHost(db).Attach(e.Group("/wip", tokens.authenticate()))
+	explorer.Attach(e.Group("/wip")) // the page holds no data, and a browser must load it before it can send a token
+	return e, newHost(db, requests).Attach(e.Group("/wip", tokens.authenticate()))
 }
 
 // chooseAddress resolves addr, and refuses to offer an unguarded service to the network.
@@ -38,23 +40,4 @@ func chooseAddress(addr string, tokens tokens) (*net.TCPAddr, error) {
 			addr, editor.variable(), address.Port)
 	}
 	return address, nil
-}
-
-// serve answers requests until ctx ends, and then finishes those under way.
-func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	const patience = 35 * time.Second // the Host ends a request after 30
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-	defer cancel()
-	if err := server.Shutdown(ctx); err != nil {
-		return errors.Join(fmt.Errorf("shutting down: %w", err), server.Close())
-	}
-	return nil
 }
