@@ -89,6 +89,17 @@ func (t *Tree) childrenOf(s *slot) []*slot {
 	return children
 }
 
+// changing reports whether s, seen with no site, was being mounted or removed,
+// and so is no plain parent. It waits for that change to end.
+func (t *Tree) changing(s *slot) bool {
+	if s == t.root {
+		return false
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return s.children.Len() == 0
+}
+
 // IsScope reports whether a mount or a plain parent is at path.
 func (t *Tree) IsScope(path wip.Path) bool { return t.slot(path) != nil }
 

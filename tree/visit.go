@@ -97,6 +97,9 @@ func (v *Visit) attempt(path wip.Path, key *lockKey, write bool, fn func(*Node) 
 	changes := v.tree.changes.Load()
 	s := v.tree.deepest(path)
 	lineage, site := s.lineage(), s.site.Load()
+	if site == nil && v.tree.changing(s) {
+		return errMoved
+	}
 	guard := site.guardOrNone()
 	if err := v.passAbove(s, nil, guard); err != nil {
 		// One that was skipped may be hidden, and that comes first.
