@@ -42,7 +42,7 @@ func (n *Node) lookup(name string) (found candidate, err error) {
 			}
 		}
 	}
-	if finder, finds := n.value.(Finder); finds && !ok {
+	if finder, finds := n.finder(); finds && !ok {
 		if found.Value, err = finder.WIPChild(n.Context(), name); err != nil {
 			return found, n.visit.failed(err, "WIPChild", n.path)
 		}
@@ -109,7 +109,8 @@ func (n *Node) candidates(room int) ([]candidate, error) {
 			}
 		}
 	}
-	if lister, ok := n.value.(Lister); ok {
+	finder, _ := n.finder()
+	if lister, ok := finder.(Lister); ok {
 		listed, err := lister.WIPChildren(n.Context())
 		if err != nil {
 			return nil, n.visit.failed(err, "WIPChildren", n.path)

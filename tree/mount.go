@@ -11,7 +11,7 @@ import (
 )
 
 // An Option of Mount is an Interface for the mounted value to publish, a
-// [Guard], or what [For] or [Description] returns.
+// [Guard], or what [For], [Rows] or [Description] returns.
 type Option interface{ MountOption() }
 
 type siteOption func(*site)

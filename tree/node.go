@@ -20,6 +20,7 @@ type Node struct {
 	shape  *shape
 	folder *reflectdesc.Branch // it is the plain parent of this collection
 	remote *remoteNode
+	row    *loadedRow // what Rows says of it
 
 	life       *life
 	id         identity // without an identity, its place below the nearest Object that has one
@@ -61,6 +62,9 @@ func (n *Node) start(v *Visit, s *slot, site *site) {
 // adopt makes c the child of n at path. Like may be the shape of its value.
 func (n *Node) adopt(c *Node, path wip.Path, found *candidate, like *shape) error {
 	value := found.Value
+	if row, ok := value.(*loadedRow); ok {
+		c.row, value = row, row.value
+	}
 	c.visit, c.path, c.value, c.parent, c.slot, c.site = n.visit, path, value, n, n.slot, n.site
 	c.folder, c.inField, c.loaded = found.folder, !found.loaded && value != nil, n.loaded || found.loaded
 	// Outside the Host's own lock, WIPChild builds rows and files anew each time,
@@ -144,7 +148,7 @@ func (n *Node) admit() (err error) {
 }
 
 func (n *Node) identifies() bool {
-	_, ok := n.value.(Identifier)
+	_, ok := n.identifier()
 	return ok
 }
 
@@ -153,7 +157,7 @@ func (n *Node) identify() error {
 		return nil
 	}
 	var given string
-	if value, ok := n.value.(Identifier); ok {
+	if value, ok := n.identifier(); ok {
 		var err error
 		if given, err = value.WIPIdentity(n.Context()); err != nil {
 			return n.visit.failed(err, "WIPIdentity", n.path)

@@ -35,7 +35,7 @@ func (n *Node) Look(s *Sight, validator bool) error {
 	if n.parent == nil {
 		description = n.site.description
 	}
-	if value, ok := n.value.(Describer); ok {
+	if value, ok := n.describer(); ok {
 		var err error
 		if description, err = value.WIPDescription(n.Context()); err != nil {
 			return n.visit.failed(err, "WIPDescription", n.path)
@@ -107,7 +107,7 @@ func (n *Node) lists(ref wip.Reference) (bool, error) {
 
 // countsWrites reports whether writes through the Host are part of n's state.
 func (n *Node) countsWrites() bool {
-	_, versioned := n.value.(Versioner)
+	_, versioned := n.versioner()
 	return n.value != nil && !versioned && n.site.guard != unguarded
 }
 
@@ -117,7 +117,7 @@ func (n *Node) validate(s *Sight) error {
 		return err
 	}
 	b := append(append(make([]byte, 0, 128), forValidator), n.id[:]...)
-	value, versioned := n.value.(Versioner)
+	value, versioned := n.versioner()
 	switch {
 	case versioned && n.site.guard != unguarded:
 		version, err := value.WIPVersion(n.Context())

@@ -19,6 +19,7 @@ type site struct {
 	guard       *Guard
 	named       []*registry.Interface // the mounted value's own
 	rules       []rule
+	rows        []rowSource
 	description string
 	catalog     *reflectdesc.Catalog
 	exposed     bool
@@ -44,6 +45,7 @@ type shape struct {
 	name       string // the same in every process
 	layout     *reflectdesc.Layout
 	interfaces []*registry.Interface
+	rows       rowSource
 	open       bool // its children's names are not known in advance
 	err        error
 }
@@ -60,7 +62,7 @@ func (t *Tree) newSite(path wip.Path, value any, options []Option) (*site, error
 		case siteOption:
 			o(s)
 		default:
-			errs = append(errs, fmt.Errorf("a %T is no option of Mount; pass Interfaces, a Guard, tree.For or tree.Description", option))
+			errs = append(errs, fmt.Errorf("a %T is no option of Mount; pass Interfaces, a Guard, tree.For, tree.Rows or tree.Description", option))
 		}
 	}
 	switch remote, isRemote := value.(Remote); {
@@ -121,6 +123,8 @@ func (s *site) shapeOf(t reflect.Type) *shape {
 	layout, err := reflectdesc.LayoutOf(t, s.catalog, s.exposed)
 	sh := &shape{typ: t, name: base.PkgPath() + " " + base.String(), layout: layout, open: t.Implements(reflect.TypeFor[Finder]())}
 	errs := []error{err, checkAbilities(t)}
+	sh.rows, err = s.rowsFor(t)
+	sh.open, errs = sh.open || sh.rows != nil, append(errs, err)
 	for _, b := range layout.Branches {
 		sh.open = sh.open || b.Inline
 		if s.guard == unguarded {

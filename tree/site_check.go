@@ -40,6 +40,7 @@ func (s *site) check(own *registry.Registry) []error {
 			}
 		}
 	}
+	c.checkRows()
 	return c.errs
 }
 
@@ -89,6 +90,7 @@ func (c *siteCheck) visit(user registry.User) {
 	c.seen[user], c.met[base] = true, true
 	c.dynamic = c.dynamic || user.Type.Implements(reflect.TypeFor[Finder]())
 	c.hold(sh.interfaces, user)
+	c.visitRows(sh.rows)
 	for _, b := range sh.layout.Branches {
 		child := registry.User{Type: b.Elem}
 		switch b.Elem.Kind() {
