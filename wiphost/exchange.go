@@ -38,7 +38,11 @@ type interaction struct {
 	decoded  bool // the arguments are known to be well formed
 	declared bool
 
-	// The answer: an observation, a view, or a result in out.
+	answered bool
+	returned bool // run came to its end, so no application code ended the goroutine
+
+	// The answer: a failure, an observation, a view, or a result in out.
+	failure     *wip.Failure
 	observation wip.Observation
 	view        *registry.View
 	token       tree.Token // scope_ref, or the validator after a call
@@ -73,57 +77,78 @@ func (x *exchange) end() {
 }
 
 // run answers the interaction. Read must fill in the Request and the caller.
-func (x *exchange) run(read func() error) *wip.Failure {
+func (x *exchange) run(read func() error) {
+	defer x.noticeExit()
 	err := protect(read)
 	x.parsed.Store(true)
-	x.visit.Start(x.request, x.host.tree, &x.policies.tree, x.caller)
+	x.enter(x.request)
 	if len(x.policies.around) == 0 {
-		return x.answer(err)
+		x.answer(err)
+	} else {
+		x.surround(err)
 	}
+	x.returned = true
+}
+
+func (x *exchange) enter(ctx context.Context) {
+	x.visit.Start(ctx, x.host.tree, &x.policies.tree, x.caller)
+}
+
+// surround is answer inside the middleware's Around stage.
+func (x *exchange) surround(err error) {
 	about := Interaction{Route: x.route, Caller: x.caller}
 	if err == nil {
 		about.Path, about.Interface, about.Operation = x.Path, x.Interface, x.Operation
 	}
 	var ctx context.Context = x.request
-	finishers := make([]func(Outcome), 0, 4)
-	if fault := protect(func() error {
-		for _, around := range x.policies.around {
-			var finish func(Outcome)
-			ctx, finish = around(ctx, about)
-			finishers = append(finishers, finish)
+	for _, around := range x.policies.around {
+		var finish func(Outcome)
+		if fault := protect(func() error { ctx, finish = around(ctx, about); return nil }); fault != nil {
+			err = fault
+			break
 		}
-		return nil
-	}); fault != nil {
-		err = fault
-	} else {
-		x.visit.Start(ctx, x.host.tree, &x.policies.tree, x.caller)
-	}
-	failure := x.answer(err)
-	for i := len(finishers) - 1; i >= 0; i-- {
-		// The answer stands, whatever becomes of those who watch it.
-		if fault := protect(func() error { finishers[i](Outcome{failure, x.declared}); return nil }); fault != nil {
-			x.host.warn(x.request, "middleware failed after the answer", x.Path, fault)
+		if x.enter(ctx); finish != nil {
+			defer x.tell(finish)
 		}
 	}
-	return failure
+	x.answer(err)
+}
+
+// tell gives middleware the outcome, which stands whatever becomes of that.
+func (x *exchange) tell(finish func(Outcome)) {
+	x.noticeExit()
+	if fault := protect(func() error { finish(Outcome{x.failure, x.declared}); return nil }); fault != nil {
+		x.host.warn(x.request, "middleware failed after the answer", x.Path, fault)
+	}
 }
 
 // answer runs the interaction, unless err says that it cannot be.
-func (x *exchange) answer(err error) (failure *wip.Failure) {
+func (x *exchange) answer(err error) {
 	if err == nil {
 		err = x.policies.err
 	}
 	if err == nil {
 		err = protect(x.interact)
 	}
-	if err == nil {
-		return nil
+	if err != nil {
+		// Classifying calls the application's errors and mappings, which may panic too.
+		if fault := protect(func() error { x.fail(err); return nil }); fault != nil {
+			x.fail(fault)
+		}
 	}
-	// Classifying calls the application's errors and mappings, which may panic too.
-	if fault := protect(func() error { failure = x.failure(err); return nil }); fault != nil {
-		return x.failure(fault)
+	x.answered = true
+}
+
+// noticeExit treats [runtime.Goexit] in application code as a panic. Nothing
+// stops the goroutine from ending, so the rest is left to deferred calls.
+func (x *exchange) noticeExit() {
+	if x.answered || x.failure != nil {
+		return
 	}
-	return failure
+	if !x.parsed.Load() {
+		x.enter(x.request)
+	}
+	x.fail(&panicError{cause: "runtime.Goexit was called", stack: debug.Stack()})
 }
 
 func (x *exchange) interact() error {

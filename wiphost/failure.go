@@ -56,10 +56,11 @@ func (x *exchange) malformed(err error) error {
 	return &wip.Refusal{Code: wip.CodeInvalidRequest, Message: strings.TrimPrefix(err.Error(), "jsontext: ")}
 }
 
-// failure decides what the caller learns of err.
-func (x *exchange) failure(err error) *wip.Failure {
+// fail decides what the caller learns of err.
+func (x *exchange) fail(err error) {
 	if x.visit.MayHaveEffect() {
-		return x.conceal(wip.CodeOperationOutcomeUnknown, "the operation failed, and may have had an effect", err)
+		x.conceal(wip.CodeOperationOutcomeUnknown, "the operation failed, and may have had an effect", err)
+		return
 	}
 	// Decoding finds duplicate names and deep nesting in passing. A call that did
 	// not get through it is looked at now, since those faults come first.
@@ -68,8 +69,15 @@ func (x *exchange) failure(err error) *wip.Failure {
 			err = x.malformed(fmt.Errorf("arguments: %w", fault))
 		}
 	}
+	if x.failure = x.declare(err); x.failure == nil {
+		x.conceal(wip.CodeInternal, "the Host failed", err)
+	}
+}
+
+// declare returns the failure that err stands for, or nil if it is undeclared.
+func (x *exchange) declare(err error) *wip.Failure {
 	if _, panicked := errors.AsType[*panicError](err); panicked {
-		return x.conceal(wip.CodeInternal, "the Host failed", err)
+		return nil
 	}
 	absent, r := errors.Is(err, tree.ErrAbsent), x.host.refusal(err)
 	switch ended := x.request.Err(); {
@@ -86,21 +94,23 @@ func (x *exchange) failure(err error) *wip.Failure {
 	case ended != nil:
 		return &wip.Failure{Code: wip.CodeInternal, Message: "the request was canceled"}
 	}
-	return x.conceal(wip.CodeInternal, "the Host failed", err)
+	return nil
 }
 
-// conceal logs an undeclared error, and gives the caller only the log's id.
-func (x *exchange) conceal(code wip.Code, message string, err error) *wip.Failure {
+// conceal logs an undeclared error, and gives the caller only the log's id. The
+// failure is settled first, since err's methods and the log may not return.
+func (x *exchange) conceal(code wip.Code, message string, err error) {
 	id := uuid.NewString()
+	x.failure = &wip.Failure{Code: code, Message: message + "; its log has the error under " + id}
 	attrs := append(x.attrs(), slog.String("id", id), slog.String("code", string(code)), slog.Any("error", err))
 	if p, ok := errors.AsType[*panicError](err); ok {
 		attrs = append(attrs, slog.String("stack", string(p.stack)))
 	}
-	x.config.log().LogAttrs(x.visit, slog.LevelError, "wip: "+message, attrs...)
-	if message += "; its log has the error under " + id; x.config.reveal {
-		message += ": " + fmt.Sprint(err)
+	x.host.note(x.visit, slog.LevelError, message, attrs...)
+	if x.config.reveal {
+		// Even fmt gives up on an error that panics with itself.
+		_ = protect(func() error { x.failure.Message = wire.Message(fmt.Sprint(x.failure.Message, ": ", err)); return nil })
 	}
-	return &wip.Failure{Code: code, Message: wire.Message(message)}
 }
 
 // attrs says in a log which request this is.
@@ -113,5 +123,10 @@ func (x *exchange) attrs() []slog.Attr {
 }
 
 func (h *Host) warn(ctx context.Context, message string, path wip.Path, err error) {
-	h.config.log().WarnContext(ctx, "wip: "+message, "path", wire.Message(string(path)), "error", err)
+	h.note(ctx, slog.LevelWarn, message, slog.String("path", wire.Message(string(path))), slog.Any("error", err))
+}
+
+// note writes to the log. A handler that panics loses the record and nothing else.
+func (h *Host) note(ctx context.Context, level slog.Level, message string, attrs ...slog.Attr) {
+	_ = protect(func() error { h.config.log().LogAttrs(ctx, level, "wip: "+message, attrs...); return nil })
 }

@@ -2,12 +2,16 @@ package wiphost
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
+	"math"
 	"net/http"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -64,9 +68,16 @@ func (h *Host) Handler() (http.Handler, error) {
 
 // serve answers a request to one of the routes. C is nil outside Echo.
 func (h *Host) serve(w http.ResponseWriter, r *http.Request, route wip.Route, c echo.Context) {
-	if wire.Rebound(r) && !slices.Contains(h.config.hosts, wire.Hostname(r.Host)) {
-		turnAway(w, http.StatusForbidden, "this Host is local, and does not answer web pages under that name; see wiphost.AllowHosts")
-		return
+	if len(r.Header["Origin"]) > 0 {
+		// A browser sends a request again, unseen by the page, if a connection that
+		// it has used before drops without an answer. A call must never run twice.
+		if r.ProtoMajor == 1 {
+			w.Header().Set("Connection", "close")
+		}
+		if wire.Rebound(r) && !slices.Contains(h.config.hosts, wire.Hostname(r.Host)) {
+			turnAway(w, http.StatusForbidden, "this Host is local, and does not answer web pages under that name; see wiphost.AllowHosts")
+			return
+		}
 	}
 	if status, reason := wire.Screen(r); status != 0 {
 		turnAway(w, status, reason)
@@ -78,7 +89,8 @@ func (h *Host) serve(w http.ResponseWriter, r *http.Request, route wip.Route, c 
 	if route == wip.RouteCallOperation {
 		x.out = wire.OpenResult(x.out)
 	}
-	x.respond(w, x.run(func() error {
+	defer x.respond(w) // also if application code ends the goroutine
+	x.run(func() error {
 		err := x.readBody(w, r)
 		if identify := h.config.requestCaller; identify != nil {
 			x.caller = identify(r)
@@ -89,7 +101,7 @@ func (h *Host) serve(w http.ResponseWriter, r *http.Request, route wip.Route, c 
 			return err
 		}
 		return x.parse()
-	}))
+	})
 }
 
 // turnAway answers without a WIP envelope.
@@ -112,24 +124,35 @@ func (x *exchange) tooLarge() error {
 }
 
 func (x *exchange) readBody(w http.ResponseWriter, r *http.Request) error {
-	limit := int64(x.config.maxBody)
-	stop := x.startWatch(r.Context(), w)
+	limit := min(int64(x.config.maxBody), math.MaxInt64-1)
 	n, err := r.ContentLength, error(nil)
+	stop := x.startWatch(r.Context(), w)
 	if n <= limit && r.Body != nil {
 		x.in.limited = io.LimitedReader{R: r.Body, N: limit + 1}
-		n, err = x.in.ReadFrom(&x.in.limited)
+		// The service's middleware may have wrapped the body.
+		err = protect(func() (err error) { n, err = x.in.ReadFrom(&x.in.limited); return err })
 		x.in.limited.R = nil
 	}
-	if undisturbed := x.endReading(stop); !undisturbed || err != nil || n > limit {
+	undisturbed := x.endReading(stop)
+	if !undisturbed || err != nil || n > limit {
 		w.Header().Set("Connection", "close") // or the server would read on before it answers
+	}
+	if undisturbed && (err != nil || n > limit) && !errors.Is(err, os.ErrDeadlineExceeded) {
+		// It reads on after the answer too, and would wait for a client that has stalled.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(grace))
 	}
 	switch {
 	case n > limit:
 		return x.tooLarge()
 	case err == nil:
 		return nil
-	case x.request.Err() != nil:
-		return x.request.Err()
+	case errors.Is(x.request.Err(), context.DeadlineExceeded):
+		return context.DeadlineExceeded
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return wip.ResourceLimitExceeded("the body did not arrive in the time that the service allows")
+	}
+	if _, panicked := errors.AsType[*panicError](err); panicked {
+		return err
 	}
 	if _, outer := errors.AsType[*http.MaxBytesError](err); outer || errors.Is(err, echo.ErrStatusRequestEntityTooLarge) {
 		return wip.ResourceLimitExceeded("the request is larger than the service's limit on bodies")
@@ -150,11 +173,11 @@ func (x *exchange) parse() error {
 	return x.malformed(err)
 }
 
-func (x *exchange) respond(w http.ResponseWriter, failure *wip.Failure) {
+func (x *exchange) respond(w http.ResponseWriter) {
 	status := http.StatusOK
 	switch {
-	case failure != nil:
-		status, x.out = wire.Status(failure.Code), wire.AppendFailure(x.out[:0], failure)
+	case x.failure != nil:
+		status, x.out = wire.Status(x.failure.Code), wire.AppendFailure(x.out[:0], x.failure)
 	case x.route == wip.RouteObserve:
 		x.out = wire.AppendObservation(x.out, &x.observation)
 	case x.route == wip.RouteFetchInterface:
@@ -166,12 +189,18 @@ func (x *exchange) respond(w http.ResponseWriter, failure *wip.Failure) {
 	header, values := w.Header(), &x.request.values
 	values[0], values[1] = wire.ContentType, "no-store"
 	header["Content-Type"], header["Cache-Control"] = values[0:1:1], values[1:2:2]
-	// Below this size net/http counts the body itself.
-	if len(x.out) > 2048 {
+	// Below this size net/http counts the body itself, if the handler returns.
+	if len(x.out) > 2048 || !x.returned {
 		values[2] = mem.String(strconv.AppendInt(x.request.digits[:0], int64(len(x.out)), 10))
 		header["Content-Length"] = values[2:]
+	}
+	if !x.returned {
+		header.Set("Connection", "close") // it ends with the goroutine
 	}
 	x.startWriting()
 	w.WriteHeader(status)
 	_, _ = w.Write(x.out) // a client that has gone cannot be told
+	if !x.returned {
+		_ = protect(http.NewResponseController(w).Flush) // Echo panics if it cannot
+	}
 }

@@ -11,8 +11,15 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
+// maxListedPath bounds the path of an Object whose children are asked for. Each
+// gets a copy, so one long name would take memory thousands of times over.
+const maxListedPath = 8 << 10
+
 // observe answers with the Object at the path, and its children to the depth.
 func (x *exchange) observe() (err error) {
+	if x.Depth > 0 && len(x.Path) > maxListedPath {
+		return wip.ResourceLimitExceeded("the path is past the limit of %d bytes for listing children; ask for depth 0", maxListedPath)
+	}
 	limits := tree.Limits{Objects: x.config.maxObjects, Levels: x.config.maxNesting}
 	x.observation, err = x.visit.Observe(x.Path, x.Depth, limits)
 	return err

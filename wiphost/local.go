@@ -24,7 +24,7 @@ type local struct {
 // run answers the Request in x. It returns an error, not a nil *wip.Failure.
 func (l *local) run(x *exchange) error {
 	x.endReading(x.startWatch(x.request, nil))
-	failure := x.run(func() error {
+	x.run(func() error {
 		if x.caller = l.caller; len(x.Arguments) > x.config.maxBody {
 			x.Arguments = nil
 			return x.tooLarge()
@@ -34,8 +34,8 @@ func (l *local) run(x *exchange) error {
 		}
 		return nil
 	})
-	if failure != nil {
-		return failure
+	if x.failure != nil {
+		return x.failure
 	}
 	return nil
 }

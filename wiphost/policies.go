@@ -95,7 +95,11 @@ func (p *policies) prepare(def *registry.Definition) *prepared {
 		var errs []error
 		for _, m := range p.all {
 			if m.Operation != nil {
-				rules, err := m.Operation(Operation{def.Scope, def.Name, op.Name, op.ReadOnly, op.Method})
+				var rules Rules
+				err := protect(func() (err error) {
+					rules, err = m.Operation(Operation{def.Scope, def.Name, op.Name, op.ReadOnly, op.Method})
+					return err
+				})
 				out.rules[i], errs = append(out.rules[i], rules), append(errs, err)
 				out.varies = out.varies || rules.Visible != nil
 			}

@@ -32,7 +32,7 @@ type realContext struct {
 	cancel context.CancelFunc
 }
 
-func (r *request) deadline() time.Time { return r.host.made.Add(r.begun + r.host.config.timeout) }
+func (r *request) deadline() time.Time { return r.host.made.Add(r.begun).Add(r.host.config.timeout) }
 
 func (r *request) realize() context.Context {
 	if r.real.Load() == nil {
@@ -42,6 +42,13 @@ func (r *request) realize() context.Context {
 		}
 	}
 	return r.real.Load().Context
+}
+
+// expire ends the context for lack of time. It settles the error at once:
+// net/http cancels the parent when a read is interrupted, which would hide the cause.
+func (r *request) expire() {
+	r.expired.Store(true)
+	r.realize()
 }
 
 // end cancels the context, as net/http does when a handler returns.

@@ -33,8 +33,8 @@ const (
 	writing
 )
 
-// writeGrace is how long an answer has to leave once the request's time is up.
-const writeGrace = time.Second
+// grace is how long a client has to take the answer, once its request is past a limit.
+const grace = time.Second
 
 // startWatch begins with reading from writer's connection, which ctx's end
 // interrupts too. Pass what it returns to endReading.
@@ -101,7 +101,7 @@ func (x *exchange) expire() {
 		w.timer.Reset(left)
 		return
 	}
-	x.request.expired.Store(true)
+	x.request.expire()
 	w.fired = true
 	if w.interrupt(); w.phase == working {
 		// A method that heeds its context is about to return.
@@ -120,8 +120,7 @@ func (x *exchange) reportOverrun() {
 	if x.parsed.Load() {
 		attrs = x.attrs()
 	}
-	x.config.log().LogAttrs(context.Background(), slog.LevelWarn,
-		"wip: application code is running past the time limit, and keeps its guard", attrs...)
+	x.host.note(context.Background(), slog.LevelWarn, "application code is running past the time limit, and keeps its guard", attrs...)
 }
 
 // interrupt needs w.mu. A writer that has no deadlines cannot be interrupted.
@@ -131,6 +130,6 @@ func (w *watch) interrupt() {
 	case w.phase == reading:
 		_ = http.NewResponseController(w.writer).SetReadDeadline(time.Now())
 	case w.phase == writing:
-		_ = http.NewResponseController(w.writer).SetWriteDeadline(time.Now().Add(writeGrace))
+		_ = http.NewResponseController(w.writer).SetWriteDeadline(time.Now().Add(grace))
 	}
 }
