@@ -209,6 +209,21 @@ func TestCallWithoutAUsableAnswerHasAnUnknownOutcome(t *testing.T) {
 	}
 }
 
+// Chromium would send the call again on each connection that it had kept open.
+func TestCallOnADroppedConnectionIsSentOnce(t *testing.T) {
+	s := newService(t, func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			if isCall(c.Request()) {
+				panic(http.ErrAbortHandler)
+			}
+			return next(c)
+		}
+	})
+	p := s.visit(t, "/desk/note")
+	p.call(p.open("append"), "Outcome unknown")
+	assert.Len(t, s.sent(), 1)
+}
+
 func requireHeader(name, value string) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
@@ -242,6 +257,13 @@ func TestTokenIsSentAndStaysOutOfTheURL(t *testing.T) {
 			assert.NotContains(t, eval[string](p, "document.documentElement.outerHTML + JSON.stringify(localStorage) + document.cookie"), "s3cret")
 		})
 	}
+}
+
+func TestTokenIsUsedOnceItsFieldIsLeft(t *testing.T) {
+	p := newTab(t, newService(t, requireHeader("Authorization", "Bearer s3cret")).endpoint+"/explorer#/shop")
+	p.fill("#token", "s3cret")
+	p.click("h1", "shop")
+	p.at("/shop")
 }
 
 func TestUnsendableTokenIsExplained(t *testing.T) {

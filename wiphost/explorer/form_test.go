@@ -1,12 +1,15 @@
 package explorer_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -26,6 +29,23 @@ func TestDocumentationIsShown(t *testing.T) {
 	p.click(".types summary", "")
 	p.see(".types", "As printed on the front.")
 	p.photograph("documentation")
+}
+
+func TestUnreadableDescriptorIsExplained(t *testing.T) {
+	for descriptor, message := range map[string]string{
+		`{"format": "wip-interface/2"}`: "format wip-interface/2",
+		`{"format": "wip-interface/1"}`: "malformed",
+	} {
+		p := newService(t, func(next echo.HandlerFunc) echo.HandlerFunc {
+			return func(c echo.Context) error {
+				if strings.HasSuffix(c.Path(), "/fetch_interface") {
+					return c.JSONBlob(http.StatusOK, []byte(`{"interface": {"scope": "/", "name": "shop"}, "descriptor": `+descriptor+`}`))
+				}
+				return next(c)
+			}
+		}).visit(t, "/shop")
+		p.see(".interface .refused", message)
+	}
 }
 
 func TestListEnumAndUnionAreFilledIn(t *testing.T) {

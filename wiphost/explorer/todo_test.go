@@ -42,9 +42,8 @@ func TestTodo(t *testing.T) {
 	t.Setenv("TODO_EDITOR_TOKEN", "editor-token")
 	t.Setenv("TODO_VIEWER_TOKEN", "viewer-token")
 	endpoint := start(t, "examples/todo", "-addr", "127.0.0.1:0", "-db", filepath.Join(t.TempDir(), "todo.db"))
-	page := start(t, "cmd/wip", "explore", "-e", endpoint)
 	editor := func(t *testing.T) (p *tab, add string) {
-		p = newTab(t, page+"#/todos")
+		p = newTab(t, endpoint+"/explorer#/todos")
 		p.signIn("editor-token")
 		p.at("/todos")
 		return p, p.open("add")
@@ -52,7 +51,8 @@ func TestTodo(t *testing.T) {
 
 	t.Run("is added and queried, in light and dark", func(t *testing.T) {
 		p, add := editor(t)
-		p.do(chromedp.EmulateViewport(1360, 850))
+		p.do(chromedp.EmulateViewport(1360, 856))
+		p.see(add+"summary", "an open todo") // from the method's Go comment
 		for _, title := range []string{"Write the release notes", "Renew the TLS certificate", "Book a room for the workshop"} {
 			p.addTodo(add, title)
 		}

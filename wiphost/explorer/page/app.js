@@ -93,6 +93,9 @@ function start() {
   useToken(savedToken());
   handle(byID('goto'), goTo);
   handle(byID('auth'), signIn);
+  byID('token').addEventListener('blur', ({ target, relatedTarget }) => {
+    if (target.value !== savedToken() && !target.form.contains(relatedTarget)) target.form.requestSubmit();
+  });
   byID('skip').addEventListener('click', () => main.focus());
   byID('menu').addEventListener('click', () => showMenu(byID('menu').ariaExpanded !== 'true'));
   addEventListener('hashchange', route);

@@ -5,6 +5,7 @@ import { loadFault } from './faults.js';
 import { OperationView } from './operation.js';
 import { link } from './path.js';
 import { Schema, members, prose, typeTag } from './schema.js';
+import { Fault } from './wire.js';
 
 export class InterfaceView {
   #subject;
@@ -23,10 +24,16 @@ export class InterfaceView {
   }
 
   update({ iface, fault }) {
-    if (fault) {
-      place(this.element, this.#head, loadFault(fault, 'Interface', () => this.#subject.load()));
-      return;
+    try {
+      if (iface) this.#show(iface);
+    } catch (error) {
+      this.#descriptor = undefined;
+      fault = new Fault(`Its Descriptor is malformed: ${error.message}`);
     }
+    if (fault) place(this.element, this.#head, loadFault(fault, 'Interface', () => this.#subject.load()));
+  }
+
+  #show(iface) {
     const { descriptor } = iface;
     const text = JSON.stringify(descriptor);
     if (text !== this.#descriptor) {
