@@ -43,7 +43,8 @@ type Describer interface {
 // have one.
 type Identifier interface {
 	// WIPIdentity returns text that never changes, and that no other value of
-	// this Go type in this mount has or will have; or "" for none.
+	// this Go type in this mount has or will have; or "" for none. The ref also
+	// depends on the type's name and the mount's path.
 	WIPIdentity(ctx context.Context) (string, error)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -82,7 +83,7 @@ func (n *Node) adopt(c *Node, path wip.Path, found *candidate, like *shape) erro
 		c.shape = n.site.shapeOf(t)
 	}
 	if c.shape.err != nil {
-		return fmt.Errorf("the %T at %q: %w", value, path, c.shape.err)
+		return fmt.Errorf("the %T at %s: %w", value, jsonio.Show(path), c.shape.err)
 	}
 	return nil
 }

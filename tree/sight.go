@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -60,7 +61,7 @@ func (n *Node) listInterfaces(s *Sight) error {
 		}
 		for _, i := range own {
 			if err := n.canPublish(i); err != nil {
-				return fmt.Errorf("WIPInterfaces at %q: %w", n.path, err)
+				return fmt.Errorf("WIPInterfaces at %s: %w", jsonio.Show(n.path), err)
 			}
 		}
 		all = appendNew(all, own)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -211,5 +212,5 @@ func (v *Visit) failed(err error, method string, path wip.Path) error {
 	if r := v.policy.Refusal(err); r != nil && (r.Code == wip.CodeNotFound || r.Code == wip.CodePermissionDenied) {
 		return ErrAbsent
 	}
-	return fmt.Errorf("%s at %q: %w", method, path, err)
+	return fmt.Errorf("%s at %s: %w", method, jsonio.Show(path), err)
 }
