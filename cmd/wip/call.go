@@ -136,7 +136,7 @@ func writeResult(w io.Writer, result jsontext.Value, indent bool) (err error) {
 	case kind != '{' && kind != '[': // a file's text, however long, has no layout
 	case indent:
 		err = result.Indent(jsontext.WithIndent("  "))
-	case bytes.ContainsAny(result, " \t\r\n"):
+	case bytes.IndexByte(result, '\n') >= 0: // or it is one line already
 		err = result.Compact()
 	}
 	if err != nil {

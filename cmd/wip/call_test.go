@@ -157,3 +157,8 @@ func TestAnInterruptEndsTheWaitForStandardInput(t *testing.T) {
 	_, err := readArgsFlag(ctx, "-", stdin)
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+func TestJSONIsOneLineHoweverTheHostLaysItOut(t *testing.T) {
+	term := terminalAt(t, tampered{route: wip.RouteCallOperation, answer: rewriting(`,"value"`, ",\r\n\t\"value\"")}.around(teaHandler(t, newTeaShop())))
+	assert.Equal(t, `{"$case":"ok","value":1}`+"\n", term.wip("call", "/shop", "sip", "--json").stdout)
+}
