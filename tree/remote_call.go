@@ -116,7 +116,7 @@ func (n *Node) fetchRemote(ref wip.Reference) (*remoteInterface, error) {
 	if codeOf(err) == wip.CodeInterfaceNotFound {
 		return nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("the other Host at %q: %w", n.path, n.relayed(err))
+		return nil, fmt.Errorf("the other Host at %s: %w", jsonio.Show(n.path), n.relayed(err))
 	}
 	d := fetched.Descriptor
 	iface := &remoteInterface{

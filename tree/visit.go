@@ -131,9 +131,30 @@ func (v *Visit) attempt(path wip.Path, key *lockKey, write bool, fn func(*Node) 
 		if err := n.admit(); err != nil {
 			return err
 		}
+		if site == nil && s != v.tree.root && v.policy.Visible != nil {
+			if err := v.justify(s); err != nil {
+				return err
+			}
+		}
 		v.scope = "" // its ref is settled, and a method may walk again
 		return n.settle(fn)
 	})
+}
+
+// justify returns ErrAbsent unless the caller sees a mount below the plain
+// parent s, since without one there would be no such parent.
+func (v *Visit) justify(s *slot) error {
+	verdict := ErrAbsent
+	for _, child := range v.tree.childrenOf(s) {
+		scout := Visit{ctx: v.ctx, tree: v.tree, policy: v.policy, caller: v.caller, cleared: s.path}
+		switch err := scout.Run(child.path, "", false, func(*Node) error { return nil }); {
+		case err == nil:
+			return nil
+		case !errors.Is(err, ErrAbsent):
+			verdict = err
+		}
+	}
+	return verdict
 }
 
 func (s *site) guardOrNone() *Guard {

@@ -108,4 +108,4 @@ function start() {
 }
 
 if (JSON.rawJSON && Uint8Array.fromBase64) start();
-else place(main, notice('refused', 'This browser is too old', undefined, h('p', {}, 'The explorer needs Chrome 140, Firefox 135, Safari 18.4 or later.')));
+else place(main, notice('refused', 'This browser is too old', undefined, h('p', {}, 'The explorer needs JSON.rawJSON and Uint8Array.fromBase64. Please update the browser.')));
