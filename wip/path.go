@@ -24,20 +24,31 @@ func ValidName(name string) bool {
 
 // Check returns an error that says why p is not a path, or nil.
 func (p Path) Check() error {
-	if p == Root {
+	switch {
+	case wellFormed(p) && utf8.ValidString(string(p)):
 		return nil
-	}
-	rest, more := strings.CutPrefix(string(p), "/")
-	if !more {
+	case !strings.HasPrefix(string(p), "/"):
 		return fmt.Errorf(`%s is not a path: it must start with "/"`, jsonio.Show(p))
 	}
-	for more {
-		var name string
-		if name, rest, more = strings.Cut(rest, "/"); !ValidName(name) {
-			return fmt.Errorf(`%s is not a path: each name must be UTF-8, and not empty, "." or ".."`, jsonio.Show(p))
-		}
+	return fmt.Errorf(`%s is not a path: each name must be UTF-8, and not empty, "." or ".."`, jsonio.Show(p))
+}
+
+// wellFormed reports whether p is a path, given that it is UTF-8.
+func wellFormed[T Path | []byte](p T) bool {
+	if len(p) <= 1 || p[0] != '/' {
+		return len(p) == 1 && p[0] == '/'
 	}
-	return nil
+	start := 1
+	for i := 1; i <= len(p); i++ {
+		if i < len(p) && p[i] != '/' {
+			continue
+		}
+		if n := i - start; n == 0 || n <= 2 && p[start] == '.' && p[i-1] == '.' {
+			return false
+		}
+		start = i + 1
+	}
+	return true
 }
 
 // Name returns the last name in p, which is "" for the root.

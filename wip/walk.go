@@ -9,7 +9,8 @@ import (
 )
 
 // DefaultNesting is the nesting that a [Walk] allows unless it says otherwise.
-const DefaultNesting = 256
+// It has room for the deepest json that a wipgo Host sends, inside the deepest type.
+const DefaultNesting = 9500
 
 // ErrTooDeep reports a value or a Descriptor that is nested past a limit.
 var ErrTooDeep = jsonio.ErrTooDeep
@@ -98,7 +99,7 @@ func (c *checker) check(r *jsonio.Reader, s *shape) (err error) {
 	case KindBytes:
 		c.scratch, err = r.Bytes(c.scratch[:0])
 	case KindEntry:
-		_, err = readEntry(r)
+		err = checkEntry(r)
 	case KindEnum:
 		_, err = r.Case(s.members)
 	case KindList:
@@ -113,16 +114,12 @@ func (c *checker) check(r *jsonio.Reader, s *shape) (err error) {
 	return err
 }
 
-func readEntry(r *jsonio.Reader) (Path, error) {
+func checkEntry(r *jsonio.Reader) error {
 	text, err := r.Text("a path")
-	if err != nil {
-		return "", err
+	if err != nil || wellFormed(text) { // the Reader has checked the UTF-8
+		return err
 	}
-	path := Path(text)
-	if err := path.Check(); err != nil {
-		return "", jsonio.Faultf("%v", err)
-	}
-	return path, nil
+	return jsonio.Faultf("%v", Path(text).Check())
 }
 
 // A rewriter writes a value out again while it is read.
@@ -207,11 +204,12 @@ func (t *translator) translate(r *jsonio.Reader, s *shape) error {
 	case s.kind == KindUnion:
 		return t.union(r, s)
 	}
-	path, err := readEntry(r)
+	text, err := r.Text("a path")
 	if err != nil {
 		return err
 	}
-	if path, t.refusal = t.entry(path); t.refusal == nil {
+	var path Path
+	if path, t.refusal = t.entry(Path(text)); t.refusal == nil {
 		t.refusal = path.Check()
 	}
 	if t.refusal != nil {

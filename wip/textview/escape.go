@@ -3,6 +3,7 @@ package textview
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // Quote returns text as a JSON string in which no character can move the
@@ -19,15 +20,24 @@ func Escape(text string) string { return escape(text, "") }
 func JSON(value []byte) string {
 	var b strings.Builder
 	b.Grow(len(value))
-	for _, c := range string(value) {
-		switch {
-		case c == '\r': // in valid JSON, only as white space
-		case c >= 0x7f && drivesTerminal(c):
-			writeEscape(&b, c)
-		default:
-			b.WriteRune(c)
+	done := 0
+	for i := 0; i < len(value); {
+		if c := value[i]; c != '\r' && c < 0x7f {
+			i++
+			continue
 		}
+		c, size := utf8.DecodeRune(value[i:])
+		if c == utf8.RuneError || drivesTerminal(c) {
+			b.Write(value[done:i])
+			if done = i + size; c == utf8.RuneError {
+				b.WriteRune(c)
+			} else if c != '\r' { // which valid JSON has only as white space
+				writeEscape(&b, c)
+			}
+		}
+		i += size
 	}
+	b.Write(value[done:])
 	return b.String()
 }
 
