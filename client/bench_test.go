@@ -38,17 +38,23 @@ func recordType() wip.Type {
 	return t
 }
 
-func benchmarkCall[T any](b *testing.B, returns wip.Type, want T) {
+// runner returns an Object whose operation "run" returns want, and that answer's body.
+func runner(t testing.TB, returns wip.Type, want any) (*client.Object, []byte) {
 	value, err := json.Marshal(want)
-	require.NoError(b, err)
+	require.NoError(t, err)
 	d := wip.Descriptor{Operations: []wip.Operation{{Name: "run", Parameters: recordType().Fields, Returns: wip.Returns{Type: returns}}}}
 	bodies := map[string][]byte{
 		"observe":         []byte(soundObject),
 		"fetch_interface": wire.AppendInterface(nil, &wip.Interface{Reference: wip.Reference{Scope: "/", Name: "n"}}, d.AppendJSON(nil)),
 		"call_operation":  wire.CloseResult(append(wire.OpenResult(nil), value...), []byte(one)),
 	}
+	host := replying(t, 200, wire.ContentType, func(r *http.Request) []byte { return bodies[path.Base(r.URL.Path)] })
+	return observe(t, client.New(host), "/ab", 0), bodies["call_operation"]
+}
+
+func benchmarkCall[T any](b *testing.B, returns wip.Type, want T) {
+	object, answer := runner(b, returns, want)
 	b.Run("client", func(b *testing.B) {
-		object := observe(b, client.New(replying(b, 200, wire.ContentType, func(r *http.Request) []byte { return bodies[path.Base(r.URL.Path)] })), "/ab", 0)
 		var got T
 		b.ReportAllocs()
 		for b.Loop() {
@@ -59,7 +65,7 @@ func benchmarkCall[T any](b *testing.B, returns wip.Type, want T) {
 		require.Equal(b, want, got)
 	})
 	b.Run("by hand, unchecked", func(b *testing.B) {
-		plain := fixedClient(200, wire.ContentType, func(*http.Request) []byte { return bodies["call_operation"] })
+		plain := fixedClient(200, wire.ContentType, func(*http.Request) []byte { return answer })
 		var got struct{ Result T }
 		b.ReportAllocs()
 		for b.Loop() {
@@ -84,16 +90,21 @@ func BenchmarkThousandRecords(b *testing.B) {
 	benchmarkCall(b, wip.Type{Kind: wip.KindList, Items: new(recordType())}, slices.Repeat([]record{sample}, 1000))
 }
 
+// listing returns the body of an observation of /todos with n children.
+func listing(n int) []byte {
+	o := wip.Observation{Object: wip.Object{Name: "todos"}}
+	for i := range n {
+		o.Children = append(o.Children, wip.Observation{Object: wip.Object{
+			Name: fmt.Sprint(i), Description: wip.Some(sample.Title), Interfaces: []wip.Reference{taskRef},
+			Ref: wip.Some(fmt.Sprintf("%022d", i)), Validator: wip.Some(fmt.Sprintf("%024d", i)),
+		}})
+	}
+	return wire.AppendObservation(nil, &o)
+}
+
 func BenchmarkObserve(b *testing.B) {
 	for _, n := range []int{1000, 10_000, 100_000} {
-		o := wip.Observation{Object: wip.Object{Name: "todos"}}
-		for i := range n {
-			o.Children = append(o.Children, wip.Observation{Object: wip.Object{
-				Name: fmt.Sprint(i), Description: wip.Some(sample.Title), Interfaces: []wip.Reference{taskRef},
-				Ref: wip.Some(fmt.Sprintf("%022d", i)), Validator: wip.Some(fmt.Sprintf("%024d", i)),
-			}})
-		}
-		body := wire.AppendObservation(nil, &o)
+		body := listing(n)
 		host := replying(b, 200, wire.ContentType, func(*http.Request) []byte { return body })
 		warm := client.New(host)
 		for _, way := range []struct {

@@ -42,7 +42,7 @@ func (c *cache) object(path wip.Path) (wip.Object, bool) {
 func (c *cache) observed(path wip.Path, o *wip.Observation, asked uint64) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	in := intake{cache: c, asked: asked, answered: c.clock.Add(1)}
+	in := intake{cache: c, asked: asked, answered: c.clock.Add(1), room: c.limit / 4}
 	n := c.reach(path)
 	if in.observation(n, o); in.contradiction != nil {
 		n.expire()
@@ -55,15 +55,28 @@ type intake struct {
 	*cache
 	asked, answered uint64
 	contradiction   error
+	// room is what the children that are new to the cache may still take. A huge
+	// listing would otherwise push out all that is in use, and then itself.
+	room int
 }
 
 func (in *intake) observation(n *node, o *wip.Observation) {
 	in.store(n, &o.Object)
+	taken := 0
 	for i := range o.Children {
 		child := &o.Children[i]
-		in.observation(in.child(n, child.Object.Name, len(o.Children)), child)
+		known := n.children[child.Object.Name]
+		if known == nil {
+			if in.room <= 0 && in.refs[child.Object.Ref.Value] == nil {
+				continue
+			}
+			known = in.addChild(n, child.Object.Name, min(len(o.Children), max(0, in.room)/(nodeCost+objectCost)))
+			in.room -= nodeCost + slotCost + objectSize(&child.Object)
+		}
+		in.observation(known, child)
+		taken++
 	}
-	if o.Children != nil && len(n.children) > len(o.Children) {
+	if o.Children != nil && len(n.children) > taken {
 		for _, child := range n.children {
 			if child.answered != in.answered {
 				child.expire()

@@ -233,3 +233,24 @@ func TestWhatIsInUseOutlastsWhatIsNot(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"observe /0"}, w.asked())
 }
+
+func TestAHugeListingLeavesWhatIsInUseAndStillUpdatesIt(t *testing.T) {
+	w := newWorld()
+	c := client.New(w, client.CacheBytes(100_000))
+	for _, at := range []wip.Path{"/todos/b/a", "/todos/a", "/todos/b"} {
+		observe(t, c, at, 0)
+	}
+	for i := range 1000 {
+		w.put(wip.Path(fmt.Sprint("/todos/", i)), fmt.Sprint(i), one)
+	}
+	w.put("/todos/b", "b", two, taskRef)
+	w.unlisted["/todos/a"] = true
+	require.Len(t, observe(t, c, "/todos", 1).Children(), 1001)
+	w.asked()
+	for _, at := range []wip.Path{"/todos/b/a", "/todos/a", "/todos/b"} {
+		object, err := c.Lookup(t.Context(), at)
+		require.NoError(t, err)
+		assert.Equal(t, w.objects[at], object.Seen())
+	}
+	assert.Equal(t, []string{"observe /todos/a"}, w.asked())
+}

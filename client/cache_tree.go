@@ -83,17 +83,18 @@ func (c *cache) reach(path wip.Path) *node {
 	n := c.root
 	if path != wip.Root {
 		for name := range strings.SplitSeq(string(path[1:]), "/") {
-			n = c.child(n, name, 1)
+			if child := n.children[name]; child != nil {
+				n = child
+			} else {
+				n = c.addChild(n, name, 1)
+			}
 		}
 	}
 	return n
 }
 
-// child returns the named child, one of that many siblings, making it if need be.
-func (c *cache) child(parent *node, name string, siblings int) *node {
-	if n := parent.children[name]; n != nil {
-		return n
-	}
+// addChild makes a child, one of about that many siblings.
+func (c *cache) addChild(parent *node, name string, siblings int) *node {
 	if parent.children == nil {
 		parent.children = make(map[string]*node, siblings)
 		c.size += mapCost

@@ -40,11 +40,15 @@ func (o *Object) Call(ctx context.Context, operation string, arguments, result a
 func (o *Object) call(ctx context.Context, q *request) (*Interface, []byte, error) {
 	turn := o.turns()
 	select {
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
-	case <-ctx.Done():
-		return nil, nil, &TransportError{Route: wip.RouteCallOperation, Err: ctx.Err()}
+	case turn <- struct{}{}: // alone, this costs far less than a choice of two
+	default:
+		select {
+		case turn <- struct{}{}:
+		case <-ctx.Done():
+			return nil, nil, &TransportError{Route: wip.RouteCallOperation, Err: ctx.Err()}
+		}
 	}
+	defer func() { <-turn }()
 	iface, arguments, err := o.resolve(ctx, q)
 	if err != nil {
 		return nil, nil, err
@@ -88,23 +92,19 @@ func (o *Object) confirm(ctx context.Context) (wip.Object, error) {
 	if seen.Validator.Present && !stale {
 		return seen, nil
 	}
-	if !lost {
-		now, err := o.client.observe(ctx, o.path, 0)
-		if err != nil {
-			if codeOf(err) == wip.CodeNotFound {
-				o.doubt()
-			}
-			return seen, err
-		}
-		if wire.Same(&seen, &now.Object) {
-			o.trust(seen)
-			return seen, nil
-		}
+	now, err := o.client.observe(ctx, o.path, 0)
+	switch {
+	case codeOf(err) == wip.CodeNotFound:
+		o.lose()
+		return seen, err
+	case err != nil:
+		return seen, err
+	case lost || !wire.Same(&seen, &now.Object):
+		o.lose()
+		return seen, refuse(wip.CodeValidatorMismatch, "%s has changed since it was observed; observe it again", jsonio.Show(o.path))
 	}
-	o.mu.Lock()
-	o.stale = true // and the cache has just been told the truth
-	o.mu.Unlock()
-	return seen, refuse(wip.CodeValidatorMismatch, "%s has changed since it was observed; observe it again", jsonio.Show(o.path))
+	o.trust(seen)
+	return seen, nil
 }
 
 // follow brings the Object up to date after its own call.
@@ -121,9 +121,11 @@ func (o *Object) follow(ctx context.Context, before wip.Object, validator wip.Op
 		return
 	}
 	o.doubt()
-	now, err := o.client.observe(ctx, o.path, 0)
-	if err == nil && (before.Ref.Present && now.Object.Ref == before.Ref || wire.Same(&before, &now.Object)) {
+	switch now, err := o.client.observe(ctx, o.path, 0); {
+	case err == nil && (before.Ref.Present && now.Object.Ref == before.Ref || wire.Same(&before, &now.Object)):
 		o.trust(now.Object)
+	case err == nil || codeOf(err) == wip.CodeNotFound:
+		o.lose()
 	}
 }
 
@@ -134,8 +136,11 @@ func (o *Object) failed(iface *Interface, err error) {
 		return
 	}
 	switch codeOf(err) {
-	case wip.CodeNotFound, wip.CodeValidatorRequired, wip.CodeValidatorMismatch:
+	case wip.CodeNotFound, wip.CodeValidatorRequired: // not_found may be the method's word on something else
 		o.doubt()
+	case wip.CodeValidatorMismatch:
+		o.doubt()
+		o.lose()
 	case wip.CodeInterfaceMismatch:
 		o.doubtScope()
 		fallthrough
@@ -149,7 +154,5 @@ func (o *Object) failed(iface *Interface, err error) {
 // ref could then be mistaken for its like below the new one.
 func (o *Object) doubtScope() {
 	o.doubt()
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.lost = !o.seen.Ref.Present
+	o.lose()
 }

@@ -111,6 +111,39 @@ func TestAnObjectFollowsItsOwnCallWithoutAValidatorInTheAnswer(t *testing.T) {
 	}
 }
 
+func TestAnObjectWithoutARefThatWasFoundGoneIsNotMistakenForItsLike(t *testing.T) {
+	const at = "/todos/current"
+	for _, validator := range []string{one, ""} {
+		for name, effect := range map[string]func(*world){
+			"removed":  func(w *world) { delete(w.objects, at) },
+			"replaced": func(w *world) { w.put(at, "", two, taskRef) },
+		} {
+			for _, byItsOwnCall := range []bool{true, false} {
+				t.Run(fmt.Sprint(name, ", ", validator, ", ", byItsOwnCall), func(t *testing.T) {
+					w := newWorld()
+					w.put(at, "", validator, taskRef)
+					task := observe(t, client.New(w), at, 0)
+					if byItsOwnCall {
+						w.run = func(wip.Call) (wip.Result, error) {
+							effect(w)
+							return wip.Result{Value: []byte("7")}, nil
+						}
+						require.NoError(t, complete(t, task))
+					} else {
+						effect(w)
+						require.Error(t, complete(t, task))
+						require.Error(t, complete(t, task))
+					}
+					w.ran = nil
+					w.put(at, "", validator, taskRef)
+					requireCode(t, wip.CodeValidatorMismatch, complete(t, task))
+					assert.Empty(t, w.ran)
+				})
+			}
+		}
+	}
+}
+
 func TestAStaleObjectGoesOnIfItIsFoundUnchanged(t *testing.T) {
 	bothWays(t, func(t *testing.T, w *world, c *client.Client) {
 		task := observe(t, c, "/todos/a", 0)

@@ -208,20 +208,29 @@ func (r reply) describe() error {
 	return errors.New(text)
 }
 
-func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (reply, error) {
+// A flight holds the parts of one request in one allocation.
+type flight struct {
+	url   url.URL
+	body  bytes.Reader
+	media [2]string
+	trace httptrace.ClientTrace
 	// A Transport of the user's may report neither, so only a connection that
 	// was asked for and never came proves that nothing was sent.
-	var connection struct{ asked, got atomic.Bool }
-	request, err := h.request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GetConn: func(string) { connection.asked.Store(true) },
-		GotConn: func(httptrace.GotConnInfo) { connection.got.Store(true) },
-	}), route, body)
+	asked, got atomic.Bool
+}
+
+func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (reply, error) {
+	f := &flight{url: h.urls[route], media: [...]string{wire.ContentType, "application/json"}}
+	f.body.Reset(body)
+	f.trace.GetConn = func(string) { f.asked.Store(true) }
+	f.trace.GotConn = func(httptrace.GotConnInfo) { f.got.Store(true) }
+	request, err := h.request(httptrace.WithClientTrace(ctx, &f.trace), f)
 	if err != nil {
 		return reply{}, &TransportError{Route: route, Err: err}
 	}
 	response, err := h.client.Do(request)
 	if err != nil {
-		return reply{}, &TransportError{Route: route, Sent: connection.got.Load() || !connection.asked.Load(), Err: err}
+		return reply{}, &TransportError{Route: route, Sent: f.got.Load() || !f.asked.Load(), Err: err}
 	}
 	defer func() { _ = response.Body.Close() }()
 	if body, err = h.read(response); err != nil {
@@ -230,20 +239,19 @@ func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (repl
 	return reply{response.StatusCode, response.Header, body}, nil
 }
 
-func (h *httpHost) request(ctx context.Context, route wip.Route, body []byte) (*http.Request, error) {
+func (h *httpHost) request(ctx context.Context, f *flight) (*http.Request, error) {
 	// There is no GetBody: net/http replays a request whose body it can get again.
 	request := http.Request{
-		Method: http.MethodPost, URL: new(h.urls[route]), Header: h.header.Clone(),
+		Method: http.MethodPost, URL: &f.url, Header: h.header.Clone(),
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-		Body: io.NopCloser(bytes.NewReader(body)), ContentLength: int64(len(body)),
+		Body: io.NopCloser(&f.body), ContentLength: f.body.Size(),
 	}
 	for _, from := range h.headerFrom {
 		if err := setHeaders(request.Header, from(ctx)); err != nil {
 			return nil, err
 		}
 	}
-	media := []string{wire.ContentType, "application/json"}
-	request.Header["Content-Type"], request.Header["Accept"] = media[:1:1], media[1:]
+	request.Header["Content-Type"], request.Header["Accept"] = f.media[:1:1], f.media[1:]
 	request.Host = cmp.Or(request.Header.Get("Host"), request.URL.Host)
 	return request.WithContext(ctx), nil
 }

@@ -171,8 +171,16 @@ func (o *Object) doubt() {
 	o.client.cache.doubt(o.path, &seen)
 }
 
+// lose notes that the Object has been found gone or changed. Unless it has a
+// ref, that is final: what looks like it later may be another.
+func (o *Object) lose() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.stale, o.lost = true, !o.seen.Ref.Present
+}
+
 func (o *Object) trust(seen wip.Object) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.seen, o.stale = seen, false
+	o.seen, o.stale = seen, o.lost
 }

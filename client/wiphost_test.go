@@ -2,7 +2,9 @@ package client_test
 
 import (
 	"context"
+	"encoding/json"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -80,6 +82,25 @@ func TestAnObjectSwappedOnAHostIsNotCalled(t *testing.T) {
 
 		requireCode(t, wip.CodeValidatorMismatch, current.Call(t.Context(), "add", AddArgs{By: 1}, nil))
 		assert.Zero(t, first.n+second.n)
+	})
+}
+
+type Well struct{}
+
+type Shaft struct{ Depth json.RawMessage }
+
+func (Well) Dig(args struct{ Levels int }) Shaft {
+	return Shaft{json.RawMessage(strings.Repeat("[", args.Levels) + strings.Repeat("]", args.Levels))}
+}
+
+func TestTheDeepestJSONThatAHostSendsIsValid(t *testing.T) {
+	clientsOf(t, func(t *testing.T, host *wiphost.Host, c *client.Client) {
+		require.NoError(t, host.Mount("/well", &Well{}, host.Register("/", "well", &Well{}, registry.ReadOnly("Dig"))).Err())
+		well := observe(t, c, "/well", 0)
+		var got json.RawMessage
+		require.NoError(t, well.Call(t.Context(), "dig", `{"levels":9000}`, &got))
+		assert.Len(t, got, len(`{"depth":}`)+2*9000)
+		requireCode(t, wip.CodeInternal, well.Call(t.Context(), "dig", `{"levels":9001}`, nil))
 	})
 }
 
