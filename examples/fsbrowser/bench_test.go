@@ -67,6 +67,18 @@ func BenchmarkSearch(b *testing.B) {
 	beside(b, "wide", func() { s.drain("/files", "search", args{"pattern": "*1*"}) }, "find", s.dir, "-name", "*1*")
 }
 
+func BenchmarkLookup(b *testing.B) {
+	s := newSite(b, nil)
+	require.NoError(b, s.disk.root.MkdirAll(strings.Repeat("d/", 1000), 0o755))
+	for _, depth := range []int{10, 100, 1000} {
+		b.Run(fmt.Sprint(depth), func(b *testing.B) {
+			for b.Loop() {
+				s.observe("/files"+strings.Repeat("/d", depth), 0)
+			}
+		})
+	}
+}
+
 func BenchmarkRead(b *testing.B) {
 	const line, length = "One line of text, and 日本語.\n", 1 << 20
 	for _, size := range []int{1 << 10, 64 << 20} {

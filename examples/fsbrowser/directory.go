@@ -19,6 +19,7 @@ type directory struct {
 	path   string // on disk, free of links
 	parent *directory
 	depth  int // in names below the mount
+	near   foothold
 }
 
 // WIPVersion is a constant, so that files that come and go refuse neither a
@@ -26,14 +27,15 @@ type directory struct {
 func (d *directory) WIPVersion(context.Context) (string, error) { return "directory", nil }
 
 // WIPChild finds one child without reading the directory.
-func (d *directory) WIPChild(_ context.Context, name string) (any, error) {
-	target, info, err := d.disk.resolve(d.path, name)
+func (d *directory) WIPChild(ctx context.Context, name string) (any, error) {
+	near := d.near.advance(ctx, d.disk.root, d.path)
+	target, info, err := d.disk.resolve(near, d.path, name)
 	if unreachable(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	return d.child(name, target, info), nil
+	return d.child(near, name, target, info), nil
 }
 
 // WIPChildren returns every child, or none if there are too many. A directory
@@ -55,7 +57,7 @@ func (d *directory) children(ctx context.Context) ([]tree.Child, error) {
 		return nil, err
 	}
 	defer handle.Close()
-	names, err := d.disk.readNames(ctx, handle, maxChildren)
+	names, _, err := d.disk.readNames(ctx, handle, maxChildren)
 	if err != nil {
 		return nil, err
 	}
@@ -68,14 +70,14 @@ func (d *directory) children(ctx context.Context) ([]tree.Child, error) {
 		case err != nil || len(children) == maxChildren:
 			return nil, err
 		}
-		children = append(children, tree.Child{Name: n.name, Value: d.child(n.name, target, info)})
+		children = append(children, tree.Child{Name: n.name, Value: d.child(d.near, n.name, target, info)})
 	}
 	return children, nil
 }
 
-func (d *directory) child(name, target string, info fs.FileInfo) any {
+func (d *directory) child(near foothold, name, target string, info fs.FileInfo) any {
 	if info.IsDir() {
-		return &directory{disk: d.disk, path: target, parent: d, depth: d.depth + 1}
+		return &directory{disk: d.disk, path: target, parent: d, depth: d.depth + 1, near: near}
 	}
 	return &file{disk: d.disk, path: target, link: path.Join(d.path, name), info: info}
 }

@@ -67,7 +67,7 @@ func (d *disk) serves(name string) bool {
 // path. Both paths are relative to the root and free of links.
 //
 // The root would follow links by itself, but also into dot files.
-func (d *disk) resolve(dir, name string) (string, fs.FileInfo, error) {
+func (d *disk) resolve(near foothold, dir, name string) (string, fs.FileInfo, error) {
 	at, rest, links := dir, []string{name}, 0
 	for len(rest) > 0 {
 		name, rest = rest[0], rest[1:]
@@ -81,7 +81,8 @@ func (d *disk) resolve(dir, name string) (string, fs.FileInfo, error) {
 			return "", nil, fs.ErrNotExist
 		}
 		next := path.Join(at, name)
-		info, err := d.root.Lstat(next)
+		from, short := near.reach(d.root, next)
+		info, err := from.Lstat(short)
 		switch {
 		case err != nil:
 			return "", nil, err
@@ -124,5 +125,5 @@ func (d *disk) inspect(handle *os.Root, dir, name string) (string, fs.FileInfo, 
 	if info, err := handle.Lstat(name); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
 		return path.Join(dir, name), info, nil
 	}
-	return d.resolve(dir, name)
+	return d.resolve(foothold{}, dir, name)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,6 +58,19 @@ func TestLinksInsideAreServedAsWhatTheyLeadTo(t *testing.T) {
 		{"/files/deep", KindDirectory, 0}, {"/files/via", KindFile, 4},
 	}, call[Listing](s, "/files", "list", args{}).Items)
 	assert.Equal(t, "text", string(call[Bytes](s, "/files/chain", "read", args{}).Data))
+}
+
+func TestLinksAndDotFilesAreTreatedAlikeAtEveryDepth(t *testing.T) {
+	s := newSite(t, map[string]string{"top": "text"})
+	for depth := 1; depth < 3*stride; depth++ {
+		dir := strings.Repeat("d/", depth)
+		s.put(dir+".env", "secret")
+		s.put(dir+"dot", "-> .env")
+		s.put(dir+"up", "-> "+strings.Repeat("../", depth))
+		s.put(dir+"out", "-> "+strings.Repeat("../", depth+1))
+		s.requireAbsent(dir+".env", dir+"dot", dir+"out")
+		assert.Equal(t, "text", string(call[Bytes](s, "/files/"+dir+"up/"+dir+"up/top", "read", args{}).Data))
+	}
 }
 
 func TestLinkToItsOwnParentEndsSearchAndObservation(t *testing.T) {

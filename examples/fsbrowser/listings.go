@@ -29,6 +29,7 @@ type listing struct {
 	dir   string
 	read  uint64 // the tick at which reading began
 	names []dirent
+	size  int // of the directory, with the names that are not served
 }
 
 func newListings(room int) *listings {

@@ -20,28 +20,27 @@ type dirent struct {
 // on a FIFO that has taken the directory's place.
 func openDirectory(in *os.Root, name string) (*os.Root, error) { return in.OpenRoot(name + "/.") }
 
-// readNames returns the served names in a directory, sorted. It stops reading
-// and returns none once it has seen more than limit files and directories.
-// Links do not count, since they may lead nowhere.
-func (d *disk) readNames(ctx context.Context, handle *os.Root, limit int) ([]dirent, error) {
+// readNames returns the served names in a directory, sorted, and how many it
+// read to find them. It stops and returns none once it has found more than limit
+// files and directories. Links do not count, since they may lead nowhere.
+func (d *disk) readNames(ctx context.Context, handle *os.Root, limit int) (names []dirent, read int, err error) {
 	dir, err := openForNames(handle)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	defer dir.Close()
-	var names []dirent
 	for count := 0; count <= limit; {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		batch, err := dir.ReadDir(512)
 		if errors.Is(err, io.EOF) {
 			slices.SortFunc(names, func(a, b dirent) int { return strings.Compare(a.name, b.name) })
-			return names, nil
+			return names, read, nil
 		} else if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
-		names = slices.Grow(names, len(batch))
+		names, read = slices.Grow(names, len(batch)), read+len(batch)
 		for _, e := range batch {
 			if e.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 || !d.serves(e.Name()) {
 				continue
@@ -51,5 +50,5 @@ func (d *disk) readNames(ctx context.Context, handle *os.Root, limit int) ([]dir
 			}
 		}
 	}
-	return nil, nil
+	return nil, read, nil
 }

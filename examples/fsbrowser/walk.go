@@ -76,12 +76,12 @@ func (w *walk) through(ctx context.Context, dir level, position string) error {
 	if !stale {
 		all = listing{dir: dir.path, read: kept.clock.Load()}
 		var err error
-		if all.names, err = w.disk.readNames(ctx, dir.handle, math.MaxInt); err != nil {
+		if all.names, all.size, err = w.disk.readNames(ctx, dir.handle, math.MaxInt); err != nil {
 			return err
 		}
 	}
 	err := w.along(ctx, dir, all.names, stale, position)
-	if w.next != "" && len(all.names) > maxChildren { // the next page starts in here
+	if w.next != "" && all.size > maxChildren { // the next page starts in here
 		kept.put(all)
 	}
 	return err

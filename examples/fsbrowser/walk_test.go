@@ -68,6 +68,16 @@ func TestLargeDirectoryIsReadOnceForEachWalk(t *testing.T) {
 	assert.Equal(t, append(want, "/files/d/new"), s.all("/files/d", args{}))
 }
 
+func TestDirectoryOfManyDotFilesIsReadOnceForEachWalk(t *testing.T) {
+	s := newSite(t, map[string]string{"a": "", "b": ""})
+	for i := range maxChildren {
+		s.put(fmt.Sprint(".", i), "")
+	}
+	_, next := s.page("/files", args{"limit": 1})
+	s.put("new", "")
+	assert.Equal(t, entries("b"), s.all("/files", args{"cursor": next}))
+}
+
 func TestCursorOutlastsItsListingAndTheProcess(t *testing.T) {
 	s := newSite(t, nil)
 	want := s.fill("a", 1100)
