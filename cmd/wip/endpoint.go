@@ -50,8 +50,13 @@ func (g *globals) endpointURL() (*url.URL, error) {
 	}
 	// A guess must not send credentials over the network in the clear.
 	addr, _ := netip.ParseAddr(u.Hostname())
-	if bare && (strings.EqualFold(u.Hostname(), "localhost") || addr.IsLoopback() || addr.IsUnspecified()) {
+	if bare && (isLoopback(u.Hostname()) || addr.IsUnspecified()) {
 		u.Scheme = "http"
 	}
 	return u, nil
+}
+
+func isLoopback(host string) bool {
+	addr, _ := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || addr.IsLoopback()
 }
