@@ -36,6 +36,9 @@ func newWorld(b *testing.B, source string, n int) *world {
 		if i%500 == 50 { // too few for a short scan, and many for an index
 			title = "Pay rent"
 		}
+		if i%63 == 0 || i >= n-60 { // the newest fill a page of the small world too
+			title += " this week"
+		}
 		if i == n-1 {
 			title = "Feed the zebra 牛乳"
 		}
@@ -84,8 +87,8 @@ func BenchmarkScale(b *testing.B) {
 		{"query_common_text_open", query(editor, args{"text": "task", "done": false})},
 		{"query_common_text_viewer", query(viewer, args{"text": "task"})},
 		{"query_frequent_text", query(editor, args{"text": "the invoice", "limit": 5})},
-		// One title in 63. This page alone is full only in the large world, and PostgreSQL reads every match for it.
-		{"query_middling_text", query(editor, args{"text": "review the roof"})},
+		{"query_middling_text", query(editor, args{"text": "this week"})},
+		{"query_middling_phrase", query(editor, args{"text": "review the roof", "limit": 1})},
 		{"query_scarce_text", query(editor, args{"text": "pay rent", "limit": 1})},
 		{"query_rare_text", query(editor, args{"text": "zebra"})},
 		{"query_rare_phrase", query(editor, args{"text": "feed the zebra"})},

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,6 +82,20 @@ func TestPagesHoldEachMatchOnce(t *testing.T) {
 			assert.Equal(t, tc.want, tc.who.pages(tc.args), tc.args)
 		}
 	})
+}
+
+func TestSearchMissesNothingAtTheEdgesOfSpans(t *testing.T) {
+	r := start(t, emptyPostgres(t))
+	var want []wip.Path
+	for _, edge := range []int{1 << 12, 2 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24, 1 << 27, 3 << 27} {
+		// Other todos lie between, so that the next few never fill a page.
+		paths := seed(t, r.db, 122, func(i int) Details { return Details{Title: map[bool]string{true: "needle", false: "hay"}[i >= 120]} })
+		execute(t, r.db.DB, fmt.Sprintf(`UPDATE todos SET seq = seq - (SELECT max(seq) FROM todos WHERE seq < 2000) + %d WHERE seq < 2000`, edge))
+		want = append(want, paths[120:]...)
+	}
+	for _, limit := range []int{1, 3, 50} {
+		assert.Equal(t, want, slices.Concat(r.editor.pages(args{"text": "needle", "limit": limit})...), limit)
+	}
 }
 
 func TestACursorOutlivesItsTodo(t *testing.T) {

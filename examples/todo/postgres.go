@@ -11,6 +11,11 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
+// The index of terms gives all matches at once and in no order. So it also knows
+// each todo's spans: the aligned runs of 2^12, 2^15 ... 2^27 seqs that it lies
+// in, each named by its number and its exponent. A search asks for one at a time.
+const spans = `ARRAY[seq >> 12 << 6 | 12, seq >> 15 << 6 | 15, seq >> 18 << 6 | 18, seq >> 21 << 6 | 21, seq >> 24 << 6 | 24, seq >> 27 << 6 | 27]`
+
 var postgresDialect = &dialect{
 	migrations: []string{`
 		CREATE TABLE todo_service (id integer PRIMARY KEY CHECK (id = 1), version integer NOT NULL, secret text NOT NULL);
@@ -30,7 +35,7 @@ var postgresDialect = &dialect{
 		CREATE INDEX todos_public ON todos (seq) WHERE NOT private;
 		CREATE INDEX todos_public_open ON todos (seq) WHERE NOT private AND NOT done;
 		CREATE INDEX todos_public_done ON todos (seq) WHERE NOT private AND done;
-		CREATE INDEX todos_terms ON todos USING gin (string_to_array(terms, ' ')) WITH (gin_pending_list_limit = 64);
+		CREATE INDEX todos_terms ON todos USING gin (string_to_array(terms, ' '), (` + spans + `)) WITH (gin_pending_list_limit = 64);
 		CREATE TABLE todo_dependencies (
 			todo       bigint NOT NULL REFERENCES todos ON DELETE CASCADE,
 			dependency bigint NOT NULL REFERENCES todos ON DELETE CASCADE,
@@ -45,19 +50,27 @@ var postgresDialect = &dialect{
 	lockVersion: `
 		SELECT version FROM todo_service
 		WHERE set_config('idle_in_transaction_session_timeout', '10s', true) IS NOT NULL FOR UPDATE`,
-	// The index gives all matches at once and in no order, which suits rare
-	// text. Frequent text fills its page from the next few todos, without it.
-	// Materializing keeps the planner from walking all todos in order instead.
+	// Frequent text fills its page from the next few todos, without the index.
+	// Other text is sought in ever wider spans, until the page is full. OFFSET 0
+	// keeps the planner from walking all todos in order instead.
 	search: `
-		WITH near AS (
-			SELECT seq, id FROM (SELECT seq, id, folded FROM todos WHERE %[1]s AND seq > $1 ORDER BY seq LIMIT 400 + 2 * %[2]d) AS next
+		WITH RECURSIVE near AS (
+			SELECT seq, id FROM (SELECT seq, id, folded FROM todos WHERE %[1]s AND seq > $1 ORDER BY seq LIMIT 100 + 2 * %[2]d) AS next
 			WHERE strpos(folded, $2) > 0 ORDER BY seq LIMIT %[2]d
-		), indexed AS MATERIALIZED (
-			SELECT seq, id, folded, done, private FROM todos WHERE string_to_array(terms, ' ') @> string_to_array($3, ' ')
+		), far (start, bits, total, seqs, ids) AS (
+			SELECT $1 + 1, 12, 0::bigint, NULL::bigint[], NULL::text[] COLLATE "C" WHERE (SELECT count(*) FROM near) < %[2]d
+			UNION ALL
+			SELECT ((start >> bits) + 1) << bits, least(bits + 3, 27), total + found.count, found.seqs, found.ids FROM far, LATERAL (
+				SELECT count(*), array_agg(seq) AS seqs, array_agg(id) AS ids FROM (
+					SELECT seq, id, folded, done, private FROM todos
+					WHERE string_to_array(terms, ' ') @> string_to_array($3, ' ') AND ` + spans + ` @> ARRAY[start >> bits << 6 | bits] OFFSET 0
+				) AS todos WHERE %[1]s AND seq >= start AND strpos(folded, $2) > 0
+			) AS found
+			WHERE total < %[2]d AND start <= (SELECT max(seq) FROM todos)
 		)
 		SELECT seq, id FROM near WHERE (SELECT count(*) FROM near) = %[2]d
 		UNION ALL
-		SELECT seq, id FROM indexed AS todos WHERE (SELECT count(*) FROM near) < %[2]d AND %[1]s AND seq > $1 AND strpos(folded, $2) > 0
+		SELECT seq, id FROM far, unnest(seqs, ids) AS place (seq, id)
 		ORDER BY seq LIMIT %[2]d`,
 }
 

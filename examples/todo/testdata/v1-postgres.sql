@@ -16,7 +16,7 @@ CREATE INDEX todos_done ON todos (seq) WHERE done;
 CREATE INDEX todos_public ON todos (seq) WHERE NOT private;
 CREATE INDEX todos_public_open ON todos (seq) WHERE NOT private AND NOT done;
 CREATE INDEX todos_public_done ON todos (seq) WHERE NOT private AND done;
-CREATE INDEX todos_terms ON todos USING gin (string_to_array(terms, ' ')) WITH (gin_pending_list_limit = 64);
+CREATE INDEX todos_terms ON todos USING gin (string_to_array(terms, ' '), (ARRAY[seq >> 12 << 6 | 12, seq >> 15 << 6 | 15, seq >> 18 << 6 | 18, seq >> 21 << 6 | 21, seq >> 24 << 6 | 24, seq >> 27 << 6 | 27])) WITH (gin_pending_list_limit = 64);
 CREATE TABLE todo_dependencies (
 	todo       bigint NOT NULL REFERENCES todos ON DELETE CASCADE,
 	dependency bigint NOT NULL REFERENCES todos ON DELETE CASCADE,
