@@ -4,9 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"io"
-)
 
-const defaultAddr = "127.0.0.1:8080"
+	"github.com/wipgo/wipgo/examples/internal/address"
+)
 
 // options are what the command line says.
 type options struct {
@@ -19,7 +19,7 @@ type options struct {
 func parseOptions(args []string, stderr io.Writer) (options, error) {
 	opts := options{dir: "."}
 	flags := flag.NewFlagSet("fsbrowser", flag.ContinueOnError)
-	flags.StringVar(&opts.addr, "addr", defaultAddr, "listen on `HOST:PORT`; port 0 picks a free one")
+	flags.StringVar(&opts.addr, "addr", address.Default, address.Usage)
 	flags.BoolVar(&opts.write, "write", false, "allow create, write and remove; needs a loopback address")
 	flags.BoolVar(&opts.hidden, "hidden", false, "serve names that start with a dot")
 	flags.SetOutput(stderr)

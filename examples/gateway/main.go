@@ -14,6 +14,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/wipgo/wipgo/examples/internal/address"
 	"github.com/wipgo/wipgo/examples/internal/graceful"
 	"github.com/wipgo/wipgo/wiphost"
 	"github.com/wipgo/wipgo/wiphost/explorer"
@@ -21,7 +22,7 @@ import (
 )
 
 func main() {
-	addr := flag.String("addr", "127.0.0.1:8080", "listen on `HOST:PORT`")
+	addr := flag.String("addr", address.Default, address.Usage)
 	forward := flag.Bool("forward-auth", false, "send each caller's Authorization header to every upstream")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: gateway [-addr HOST:PORT] [-forward-auth] PATH=ENDPOINT...")
@@ -70,10 +71,14 @@ func run(ctx context.Context, addr string, mounts []string, out io.Writer, optio
 	}
 	explorer.Attach(group)
 
-	listener, err := net.Listen("tcp", addr)
+	resolved, err := address.Resolve(addr)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "endpoint: http://%s/wip\nexplorer: http://%[1]s/wip/explorer\n", listener.Addr())
+	listener, err := address.Listen(resolved)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "endpoint: %s\nexplorer: %[1]s/explorer\n", address.Endpoint(*listener.Addr().(*net.TCPAddr)))
 	return graceful.Serve(ctx, listener, e)
 }

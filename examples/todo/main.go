@@ -10,11 +10,12 @@ import (
 	"os"
 	"strings"
 
+	"github.com/wipgo/wipgo/examples/internal/address"
 	"github.com/wipgo/wipgo/examples/internal/graceful"
 )
 
 func main() {
-	addr := flag.String("addr", "127.0.0.1:8080", "the `HOST:PORT` to listen on; port 0 picks a free one")
+	addr := flag.String("addr", address.Default, address.Usage)
 	source := flag.String("db", "todo.db", "an SQLite `file`, or a postgres:// URL")
 	flag.Parse()
 	if flag.NArg() > 0 {
@@ -32,13 +33,13 @@ func run(ctx context.Context, addr, source string) (err error) {
 	if err != nil {
 		return err
 	}
-	address, err := chooseAddress(addr, tokens)
+	chosen, err := chooseAddress(addr, tokens)
 	if err != nil {
 		return err
 	}
-	listener, err := net.ListenTCP("tcp", address) // first, so that a busy port leaves no database behind
+	listener, err := address.Listen(chosen) // first, so that a busy port leaves no database behind
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with -addr", err)
+		return err
 	}
 	defer listener.Close()
 
@@ -59,7 +60,7 @@ func run(ctx context.Context, addr, source string) (err error) {
 func greeting(bound net.TCPAddr, tokens tokens) string {
 	note := ""
 	if bound.IP.IsUnspecified() {
-		bound.IP, note = net.IPv4(127, 0, 0, 1), " and on every other interface"
+		note = " and on every other interface"
 	}
 	authorization := ""
 	for _, r := range []role{viewer, editor} {
@@ -72,8 +73,8 @@ func greeting(bound net.TCPAddr, tokens tokens) string {
 		}
 		authorization = ` -H "Authorization: Bearer ` + token + `"`
 	}
-	return fmt.Sprintf(`Serving todos at http://%[1]s/wip%[2]s
-Explorer: http://%[1]s/wip/explorer
-Try: curl 'http://%[1]s/wip/v1/observe'%[3]s -H 'Content-Type: application/json' -d '{"path":"/todos","depth":1}'
-`, &bound, note, authorization)
+	return fmt.Sprintf(`Serving todos at %[1]s%[2]s
+Explorer: %[1]s/explorer
+Try: curl '%[1]s/v1/observe'%[3]s -H 'Content-Type: application/json' -d '{"path":"/todos","depth":1}'
+`, address.Endpoint(bound), note, authorization)
 }

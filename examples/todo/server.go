@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/wipgo/wipgo/examples/internal/address"
 	"github.com/wipgo/wipgo/wiphost/explorer"
 )
 
@@ -31,13 +32,13 @@ func newEcho(db *database, tokens tokens, requests *slog.Logger) (*echo.Echo, er
 
 // chooseAddress resolves addr, and refuses to offer an unguarded service to the network.
 func chooseAddress(addr string, tokens tokens) (*net.TCPAddr, error) {
-	address, err := net.ResolveTCPAddr("tcp", addr)
+	resolved, err := address.Resolve(addr)
 	if err != nil {
-		return nil, fmt.Errorf("-addr must be HOST:PORT, such as 127.0.0.1:8080: %w", err)
+		return nil, err
 	}
-	if len(tokens) == 0 && !address.IP.IsLoopback() {
+	if len(tokens) == 0 && !resolved.IP.IsLoopback() {
 		return nil, fmt.Errorf("-addr %q is not loopback, and without tokens everyone could edit; set %s, or use 127.0.0.1:%d",
-			addr, editor.variable(), address.Port)
+			addr, editor.variable(), resolved.Port)
 	}
-	return address, nil
+	return resolved, nil
 }
