@@ -57,7 +57,7 @@ func (d *directory) children(ctx context.Context) ([]tree.Child, error) {
 		return nil, err
 	}
 	defer handle.Close()
-	names, _, err := d.disk.readNames(ctx, handle, maxChildren)
+	names, _, err := d.disk.readNames(ctx, handle, ".", maxChildren)
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,10 @@ func parseGlob(pattern string) (glob, error) {
 }
 
 func (g glob) matches(name string) bool {
+	// For *.go and its like, path.Match would try every place in the name.
+	if suffix, ok := strings.CutPrefix(string(g), "*"); ok && !strings.ContainsAny(suffix, `*?[\`) {
+		return strings.HasSuffix(name, suffix)
+	}
 	ok, _ := path.Match(string(g), name)
 	return ok
 }

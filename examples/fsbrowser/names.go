@@ -23,8 +23,8 @@ func openDirectory(in *os.Root, name string) (*os.Root, error) { return in.OpenR
 // readNames returns the served names in a directory, sorted, and how many it
 // read to find them. It stops and returns none once it has found more than limit
 // files and directories. Links do not count, since they may lead nowhere.
-func (d *disk) readNames(ctx context.Context, handle *os.Root, limit int) (names []dirent, read int, err error) {
-	dir, err := openForNames(handle)
+func (d *disk) readNames(ctx context.Context, in *os.Root, name string, limit int) (names []dirent, read int, err error) {
+	dir, err := openForNames(in, name)
 	if err != nil {
 		return nil, 0, err
 	}

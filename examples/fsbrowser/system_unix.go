@@ -28,8 +28,10 @@ func isShortName(*os.Root, string, string) bool { return false }
 // openForNames opens a directory for ReadDir. For a file that a Root opened,
 // ReadDir calls lstat on every entry; for a duplicate of it, it takes the types
 // that the directory itself holds.
-func openForNames(handle *os.Root) (*os.File, error) {
-	dir, err := handle.Open(".")
+func openForNames(in *os.Root, name string) (*os.File, error) {
+	// The "/." asks for the permission to reach what the names stand for. Without
+	// O_NONBLOCK, package os takes four calls to set that and to unset it.
+	dir, err := in.OpenFile(name+"/.", os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func isShortName(root *os.Root, dir, name string) bool {
 	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 }
 
-func openForNames(handle *os.Root) (*os.File, error) { return handle.Open(".") }
+func openForNames(in *os.Root, name string) (*os.File, error) { return in.Open(name) }
 
 // copyOwner leaves the file with what it inherits from its directory.
 func copyOwner(*os.File, fs.FileInfo) error { return nil }

@@ -32,9 +32,9 @@ type walk struct {
 	next         wip.Path // where the next page starts, once this one is over
 }
 
-// A level is an open directory on the walk's way.
+// A level is a directory on the walk's way.
 type level struct {
-	handle *os.Root
+	handle *os.Root // nil if its names are all that a search needs of it
 	path   string
 	entry  wip.Path
 	depth  int
@@ -53,12 +53,7 @@ func (w *walk) page(ctx context.Context, d *directory, args PageArgs) (next stri
 	w.disk, w.began, w.deadline = d.disk, from.began, time.Now().Add(d.disk.patience)
 	w.items, w.bytes = args.Limit, maxPageBytes
 
-	handle, err := openDirectory(d.disk.root, d.path)
-	if err != nil {
-		return "", refuse(err)
-	}
-	defer handle.Close()
-	if err := w.through(ctx, level{handle, d.path, top, d.depth}, from.position); ctx.Err() != nil {
+	if err := w.through(ctx, d.disk.root, d.path, level{path: d.path, entry: top, depth: d.depth}, from.position); ctx.Err() != nil {
 		return "", ctx.Err()
 	} else if err != nil || w.next == "" {
 		return "", refuse(err)
@@ -67,7 +62,8 @@ func (w *walk) page(ctx context.Context, d *directory, args PageArgs) (next stri
 }
 
 // through visits what lies in dir, from a position on, until the page is over.
-func (w *walk) through(ctx context.Context, dir level, position string) error {
+// Name leads to dir from above.
+func (w *walk) through(ctx context.Context, above *os.Root, name string, dir level, position string) (err error) {
 	if dir.depth == tree.MaxDepth { // what lies below could not be observed
 		return nil
 	}
@@ -75,12 +71,17 @@ func (w *walk) through(ctx context.Context, dir level, position string) error {
 	all, stale := kept.get(dir.path, w.began)
 	if !stale {
 		all = listing{dir: dir.path, read: kept.clock.Load()}
-		var err error
-		if all.names, all.size, err = w.disk.readNames(ctx, dir.handle, math.MaxInt); err != nil {
+		if all.names, all.size, err = w.disk.readNames(ctx, above, name, math.MaxInt); err != nil {
 			return err
 		}
 	}
-	err := w.along(ctx, dir, all.names, stale, position)
+	if w.pattern == "" || stale || slices.ContainsFunc(all.names, func(n dirent) bool { return n.kind != 0 }) {
+		if dir.handle, err = openDirectory(above, name); err != nil {
+			return err
+		}
+		defer dir.handle.Close()
+	}
+	err = w.along(ctx, dir, all.names, stale, position)
 	if w.next != "" && all.size > maxChildren { // the next page starts in here
 		kept.put(all)
 	}
@@ -142,10 +143,6 @@ func (w *walk) enter(ctx context.Context, dir level, name string, stale bool, po
 			return err
 		}
 	}
-	handle, err := openDirectory(dir.handle, name)
-	if err != nil {
-		return err
-	}
-	defer handle.Close()
-	return w.through(ctx, level{handle, path.Join(dir.path, name), dir.entry.Child(name), dir.depth + 1}, position)
+	below := level{path: path.Join(dir.path, name), entry: dir.entry.Child(name), depth: dir.depth + 1}
+	return w.through(ctx, dir.handle, name, below, position)
 }
