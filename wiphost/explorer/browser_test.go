@@ -46,6 +46,8 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 		allocator, release := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 			chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 			chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium cannot sandbox itself as root
+			// Parts of the window that Chromium draws as pages of their own, even when headless.
+			chromedp.Flag("disable-features", "Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton"),
 			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
 		ctx, cancel := chromedp.NewContext(allocator)
 		atExit = append(atExit, cancel, release)
@@ -74,7 +76,7 @@ func needBrowser(t *testing.T) context.Context {
 // newTab opens url. The test fails if the page breaks its policy, throws, or logs anything.
 func newTab(t *testing.T, url string) *tab {
 	t.Helper()
-	ctx, cancel := chromedp.NewContext(needBrowser(t))
+	ctx, cancel := chromedp.NewContext(needBrowser(t), chromedp.WithNewWindow(false)) // a window costs more than most tests
 	require.NoError(t, chromedp.Do(ctx))
 
 	messages, logged := chromedp.Console(ctx), make(chan []string)

@@ -42,3 +42,17 @@ func ExampleHandler() {
 	fmt.Println(w.Code, w.Header().Get("Content-Type"))
 	// Output: 200 text/html; charset=utf-8
 }
+
+func ExampleRelay() {
+	header := http.Header{"Authorization": {"Bearer secret"}}
+	local := httptest.NewServer(explorer.Relay("https://example.com/wip", header, nil))
+	defer local.Close()
+
+	response, err := http.Get(local.URL + "/explorer")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer response.Body.Close()
+	fmt.Println(response.Status)
+	// Output: 200 OK
+}
