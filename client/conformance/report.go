@@ -3,7 +3,6 @@ package conformance
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/wipgo/wipgo/wip"
@@ -67,7 +66,7 @@ func (all findings) add(rule Rule, where, text string) {
 
 func (all findings) sorted() []Finding {
 	list := make([]Finding, 0, len(all))
-	for f := range maps.Values(all) {
+	for _, f := range all {
 		list = append(list, *f)
 	}
 	slices.SortFunc(list, func(a, b Finding) int {

@@ -115,3 +115,14 @@ func TestTroubleOnTheWayIsSaidPlainly(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEndpointGivenAsAnArgumentIsNotRepeated(t *testing.T) {
+	for _, command := range []string{"explore", "mcp"} {
+		var output strings.Builder
+		status := run(t.Context(), []string{command, "http://me:hunter2@127.0.0.1/wip"},
+			process{stdout: &output, stderr: &output, getenv: func(string) string { return "" }})
+		assert.Equal(t, exitUsage, status)
+		assert.Contains(t, output.String(), "give the endpoint with -e")
+		assert.NotContains(t, output.String(), "hunter2")
+	}
+}

@@ -21,14 +21,10 @@ func newExploreCommand(g *globals) *cobra.Command {
 		Long: `Explore serves the web explorer on this machine until it is interrupted, and
 relays the page's requests to the endpoint with this command's headers. The Host
 needs no explorer of its own and no CORS, and the browser never gets the headers.`,
-		Example: "  wip explore -e https://example.com/wip",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return usagef("explore takes no arguments; give the endpoint with -e")
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return explore(cmd, g, addr) },
+		Example:           "  wip explore -e https://example.com/wip",
+		Args:              noArguments,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return explore(cmd, g, addr) },
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:0", "the loopback `HOST:PORT` to listen on; port 0 picks a free one")
 	return cmd

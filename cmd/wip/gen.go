@@ -10,7 +10,7 @@ import (
 	"github.com/wipgo/wipgo/wip/textview"
 )
 
-func newGenCommand(_ *globals) *cobra.Command {
+func newGenCommand() *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{
 		Use:   "gen [packages]",

@@ -20,7 +20,7 @@ then acts with the credentials that it was given.`,
 
   # In an MCP client's configuration:
   {"mcpServers": {"todo": {"command": "wip", "args": ["mcp", "--endpoint", "http://127.0.0.1:8080/wip"]}}}`,
-		Args:              cobra.NoArgs,
+		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if limit < 1024 {

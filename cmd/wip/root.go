@@ -41,7 +41,7 @@ Exit status:
 	}
 	g.addFlags(root)
 	root.AddCommand(newTreeCommand(g), newInspectCommand(g), newCallCommand(g), newCheckCommand(g),
-		newExploreCommand(g), newMCPCommand(g), newGenCommand(g))
+		newExploreCommand(g), newMCPCommand(g), newGenCommand())
 	for _, cmd := range root.Commands() {
 		if runE := cmd.RunE; runE != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -64,6 +64,14 @@ func noCommand(root *cobra.Command, args []string) error {
 		return usagef("unknown command %q; did you mean %s?", args[0], strings.Join(like, " or "))
 	}
 	return usagef("unknown command %q", args[0])
+}
+
+// noArguments does not repeat them: the likely one is an endpoint, which may hold a password.
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return usagef("%s takes no arguments; give the endpoint with -e", cmd.Name())
+	}
+	return nil
 }
 
 // takes checks the number of arguments; a negative most is no limit.

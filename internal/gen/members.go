@@ -1,0 +1,74 @@
+package gen
+
+import (
+	"go/ast"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+func (s *surveyor) fields(t *types.Struct) (fields []field) {
+	for i := range t.NumFields() {
+		f, tag := t.Field(i), reflect.StructTag(t.Tag(i))
+		child, hidden := strings.HasPrefix(tag.Get("wip"), "child"), tag.Get("json") == "-" || tag.Get("wip") == "-"
+		if child || !hidden && (f.Exported() || f.Embedded()) {
+			s.visit(f.Type())
+		}
+		if doc := s.doc(f); doc != "" && f.Exported() && !child && !hidden && tag.Get("doc") == "" {
+			fields = append(fields, field{f.Name(), doc})
+		}
+	}
+	return fields
+}
+
+// plumbing is the methods that a concrete type has for the sake of other Go code.
+var plumbing = []string{"Error", "String", "Unwrap", "MarshalText", "AppendText", "UnmarshalText", "MarshalJSON", "UnmarshalJSON", "ServeHTTP"}
+
+func (s *surveyor) methods(t *types.Named, set *types.MethodSet) (methods []method) {
+	for key := range s.perPlatform {
+		if t.Obj().Pkg() == s.pkg && key[0] == t.Obj().Name() && ast.IsExported(key[1]) {
+			s.leftOut(key[0] + "." + key[1])
+		}
+	}
+	for selection := range set.Methods() {
+		fn := selection.Obj().(*types.Func)
+		sig := fn.Signature()
+		concrete := sig.Recv() == nil || !types.IsInterface(sig.Recv().Type())
+		// The standard library's structs gain methods from release to release.
+		if !fn.Exported() || strings.HasPrefix(fn.Name(), "WIP") || s.perPlatform[[2]string{t.Obj().Name(), fn.Name()}] ||
+			concrete && (s.standard[fn.Pkg()] || slices.Contains(plumbing, fn.Name())) {
+			continue
+		}
+		s.visitAll(sig.Params())
+		s.visitAll(sig.Results())
+		params, results := slices.Collect(sig.Params().Variables()), slices.Collect(sig.Results().Variables())
+		if len(params) > 0 && isNamed(params[0], "context.Context") {
+			params = params[1:]
+		}
+		if n := len(results); n > 0 && isNamed(results[n-1], "error") {
+			results = results[:n-1]
+		}
+		m := method{field: field{fn.Name(), s.doc(fn)}, params: names(params)}
+		if len(results) > 1 {
+			m.results = names(results)
+		}
+		methods = append(methods, m)
+	}
+	return methods
+}
+
+func isNamed(v *types.Var, name string) bool { return types.Unalias(v.Type()).String() == name }
+
+// names returns nil if no variable has a name. A blank among others is kept, so
+// that set-up can say which one lacks it.
+func names(vars []*types.Var) []string {
+	var all []string
+	for _, v := range vars {
+		all = append(all, v.Name())
+	}
+	if !slices.ContainsFunc(all, func(name string) bool { return name != "" && name != "_" }) {
+		return nil
+	}
+	return all
+}
