@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/client"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
 	"github.com/wipgo/wipgo/wiphost/proxy"
@@ -50,24 +53,29 @@ func TestALostAnswerIsAnUnknownOutcome(t *testing.T) {
 		"it has another route's code": answer(http.StatusNotFound, `{"error":{"code":"interface_not_found","message":""}}`),
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := newLibrary(t)
 			timeout := time.Minute
 			if name == "it never comes" {
-				timeout = 500 * time.Millisecond
+				timeout = 100 * time.Millisecond
 			}
-			g := serve(t, wiphost.Timeout(timeout), wiphost.MapErrors(func(err error) error {
-				if errors.Is(err, io.EOF) || errors.Is(err, context.DeadlineExceeded) {
-					return wip.NotFound("this mapping is meant for the gateway's own methods")
-				}
-				return nil
-			}))
-			g.mount(t, "/up", proxy.New(l.URL, proxy.MaxResponseBytes(8000)))
-			l.on("call_operation", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-				next.ServeHTTP(httptest.NewRecorder(), r)
-				lose(w, r, next)
-			})
-			message := refused(t, wip.CodeOperationOutcomeUnknown, g.wire, bare("echo", `{"entry":"/up"}`))
-			assert.NotContains(t, message, "127.0.0.1")
+			// On a busy machine the time may be up before the call has arrived.
+			var l *library
+			var err error
+			for ; l == nil || len(l.received(t)) == 0 && timeout < time.Minute; timeout *= 2 {
+				l = newLibrary(t)
+				g := serve(t, wiphost.Timeout(timeout), wiphost.MapErrors(func(err error) error {
+					if errors.Is(err, io.EOF) || errors.Is(err, context.DeadlineExceeded) {
+						return wip.NotFound("this mapping is meant for the gateway's own methods")
+					}
+					return nil
+				}))
+				g.mount(t, "/up", proxy.New(l.URL, proxy.MaxResponseBytes(8000)))
+				l.on("call_operation", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+					next.ServeHTTP(httptest.NewRecorder(), r)
+					lose(w, r, next)
+				})
+				_, err = g.wire.CallOperation(t.Context(), bare("echo", `{"entry":"/up"}`))
+			}
+			assert.NotContains(t, fails(t, wip.CodeOperationOutcomeUnknown, err), "127.0.0.1")
 			assert.Len(t, l.received(t), 1, "it is never sent again")
 		})
 	}
@@ -154,13 +162,47 @@ func TestAListingAsksItsUpstreamsAtOnce(t *testing.T) {
 	assert.Equal(t, []string{"/", "/0", "/0/up", "/1", "/1/up", "/2", "/2/up"}, paths("/", observe(t, g.wire, "/", 2)))
 }
 
+// An inMemory carries HTTP without a socket, so that synctest's clock can run.
+// As over a network, the handler learns that its client has gone, and no deadline.
+type inMemory struct{ http.Handler }
+
+func (m inMemory) RoundTrip(r *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer context.AfterFunc(r.Context(), cancel)()
+	defer cancel()
+	w := httptest.NewRecorder()
+	m.ServeHTTP(w, r.WithContext(ctx))
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
+	return w.Result(), nil
+}
+
+func overMemory(handler http.Handler) *proxy.Proxy {
+	return proxy.New("http://127.0.0.1", proxy.HTTPClient(&http.Client{Transport: inMemory{handler}}))
+}
+
+func hostOf(t *testing.T, mounts map[string]any, options ...wiphost.Option) (wip.Host, http.Handler) {
+	t.Helper()
+	host := wiphost.New(append(options, wiphost.Logger(slog.New(slog.DiscardHandler)))...)
+	for _, at := range slices.Sorted(maps.Keys(mounts)) {
+		host.Mount(at, mounts[at])
+	}
+	handler, err := host.Handler()
+	require.NoError(t, err)
+	wire, err := client.HTTP("http://127.0.0.1", client.HTTPClient(&http.Client{Transport: inMemory{handler}}))
+	require.NoError(t, err)
+	return wire, handler
+}
+
 func TestASlowUpstreamBehindTwoGatewaysHidesOnlyItself(t *testing.T) {
-	slow := newLibrary(t)
-	slow.on("", stall)
-	inner, outer := gateway(t, slow.server), serve(t, wiphost.Timeout(4*time.Second))
-	inner.mount(t, "/well", proxy.New(newLibrary(t).URL))
-	outer.mount(t, "/in", proxy.New(inner.URL))
-	assert.Equal(t, []string{"/", "/in", "/in/up?", "/in/well"}, paths("/", observe(t, outer.wire, "/", 2)))
+	synctest.Test(t, func(t *testing.T) {
+		slow := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { stall(w, r, nil) })
+		_, well := hostOf(t, nil)
+		_, inner := hostOf(t, map[string]any{"/up": overMemory(slow), "/well": overMemory(well)})
+		outer, _ := hostOf(t, map[string]any{"/in": overMemory(inner)}, wiphost.Timeout(4*time.Second))
+		assert.Equal(t, []string{"/", "/in", "/in/up?", "/in/well"}, paths("/", observe(t, outer, "/", 2)))
+	})
 }
 
 // A stuck Host answers no observation until it is released, whatever its context says.
