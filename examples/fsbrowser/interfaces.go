@@ -7,7 +7,7 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
-// Directory lists and searches a directory.
+// Directory lists a directory and searches it.
 //
 // A directory of over 1,000 entries shows no children when it is observed.
 // They still answer at their paths, and list finds them.

@@ -18,7 +18,7 @@ var WIPOptions = registry.Options(
 		registry.FieldDoc("Data", "The content."),
 	),
 	registry.For[Directory](
-		registry.Doc("Directory lists and searches a directory.\n\nA directory of over 1,000 entries shows no children when it is observed. They still answer at their paths, and list finds them."),
+		registry.Doc("Lists a directory and searches it.\n\nA directory of over 1,000 entries shows no children when it is observed. They still answer at their paths, and list finds them."),
 		registry.MethodDoc("List", "Returns a page of the directory's entries, sorted by name."),
 		registry.Params("List", "args"),
 		registry.MethodDoc("Search", "Returns a page of the entries at any depth whose names match a glob.\n\nIt does not enter links to directories. A slow search ends its page early, perhaps with no items: go on until there is no next_cursor."),
