@@ -72,6 +72,23 @@ func replay(t *testing.T, page, bin, address string) {
 	}
 }
 
+// buildHello builds the README's program in an empty module, as a new user
+// would, but for a free port.
+func buildHello(t *testing.T, bin string) {
+	t.Helper()
+	clone, err := filepath.Abs("..")
+	require.NoError(t, err)
+	module := t.TempDir()
+	program := strings.ReplaceAll(blocks(read(t, "../README.md"), "go")[0], defaultAddress, "127.0.0.1:0")
+	require.NoError(t, os.WriteFile(filepath.Join(module, "main.go"), []byte(program), 0o600))
+	// With these sums, and -mod=mod in place of tidy, nothing more is downloaded.
+	require.NoError(t, os.WriteFile(filepath.Join(module, "go.sum"), []byte(read(t, "../go.sum")), 0o600))
+	goTool(t, module, "mod", "init", "example.com/hello")
+	goTool(t, module, "mod", "edit", "-replace", "github.com/wipgo/wipgo="+clone)
+	goTool(t, module, "mod", "edit", "-require", "github.com/wipgo/wipgo@v0.0.0")
+	goTool(t, module, "build", "-mod=mod", "-o", bin, ".")
+}
+
 func TestTheREADMEsProgramIsHello(t *testing.T) {
 	program := read(t, "../examples/hello/main.go")
 	assert.Equal(t, program, blocks(read(t, "../README.md"), "go")[0])
@@ -80,24 +97,22 @@ func TestTheREADMEsProgramIsHello(t *testing.T) {
 
 func TestTheTranscriptsAreTrue(t *testing.T) {
 	bin := t.TempDir()
-	goTool(t, "..", "build", "-o", bin, "./cmd/wip", "./examples/todo")
+	goTool(t, "..", "build", "-o", bin, "./cmd/wip", "./examples/todo", "./examples/fsbrowser")
 
 	t.Run("the README's, against todo", func(t *testing.T) {
 		replay(t, read(t, "../README.md"), bin, start(t, filepath.Join(bin, "todo"), "-addr", "127.0.0.1:0"))
 	})
 
-	t.Run("getting started, against the README's program in an empty module", func(t *testing.T) {
-		clone, err := filepath.Abs("..")
-		require.NoError(t, err)
-		module := t.TempDir()
-		program := strings.ReplaceAll(blocks(read(t, "../README.md"), "go")[0], defaultAddress, "127.0.0.1:0")
-		require.NoError(t, os.WriteFile(filepath.Join(module, "main.go"), []byte(program), 0o600))
-		// With these sums, and -mod=mod in place of tidy, nothing more is downloaded.
-		require.NoError(t, os.WriteFile(filepath.Join(module, "go.sum"), []byte(read(t, "../go.sum")), 0o600))
-		goTool(t, module, "mod", "init", "example.com/hello")
-		goTool(t, module, "mod", "edit", "-replace", "github.com/wipgo/wipgo="+clone)
-		goTool(t, module, "mod", "edit", "-require", "github.com/wipgo/wipgo@v0.0.0")
-		goTool(t, module, "build", "-mod=mod", "-o", bin, ".")
-		replay(t, read(t, "getting-started.md"), bin, start(t, filepath.Join(bin, "hello")))
+	t.Run("fsbrowser.md, against fsbrowser", func(t *testing.T) {
+		dir := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("hello\n"), 0o600))
+		replay(t, read(t, "fsbrowser.md"), bin, start(t, filepath.Join(bin, "fsbrowser"), "-addr", "127.0.0.1:0", dir))
 	})
+
+	buildHello(t, bin)
+	for _, page := range []string{"getting-started.md", "command.md"} {
+		t.Run(page+", against the README's program", func(t *testing.T) {
+			replay(t, read(t, page), bin, start(t, filepath.Join(bin, "hello")))
+		})
+	}
 }
