@@ -43,6 +43,8 @@ var sqliteDialect = &dialect{
 		CREATE VIRTUAL TABLE todo_terms USING fts5 (terms, content=todos, content_rowid=seq, tokenize=ascii, detail=none, columnsize=0);
 		-- With small pages, a search skips through a common term instead of reading it.
 		INSERT INTO todo_terms (todo_terms, rank) VALUES ('pgsz', 128);
+		-- A search looks each term up in every segment, so segments are merged early.
+		INSERT INTO todo_terms (todo_terms, rank) VALUES ('automerge', 2);
 		CREATE TRIGGER todos_insert AFTER INSERT ON todos BEGIN
 			INSERT INTO todo_terms (rowid, terms) VALUES (new.seq, new.terms);
 		END;
