@@ -46,7 +46,7 @@ func (h *Host) Attach(group *echo.Group) error {
 func (h *Host) Handler() (http.Handler, error) {
 	var mistake error
 	if h.config.echoCaller != nil {
-		mistake = errors.New("Handler has no echo.Context to give wiphost.Caller; use wiphost.RequestCaller, or Attach") //nolint:staticcheck // it starts with a name
+		mistake = errors.New("Handler has no echo.Context to give wiphost.Caller; use wiphost.RequestCaller, or Attach")
 	}
 	if err := h.ready(mistake); err != nil {
 		return nil, err
