@@ -298,9 +298,7 @@ func TestAFaultInApplicationCodeGetsItsCodeAndLeavesNothingBehind(t *testing.T) 
 						}
 						assert.Equal(t, f.want, reply.code(), reply.body)
 						assert.Equal(t, f.want == answersNormally, reply.status == http.StatusOK)
-						if f.want != answersInvalid {
-							assert.NotContains(t, reply.body, secret)
-						}
+						assert.NotContains(t, reply.body, secret)
 						if fault == "hang" && c.place != "log" {
 							assert.Contains(t, m.log.String(), "running past the time limit")
 						}
