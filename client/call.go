@@ -94,7 +94,7 @@ func (o *Object) confirm(ctx context.Context) (wip.Object, error) {
 	}
 	now, err := o.client.observe(ctx, o.path, 0)
 	switch {
-	case codeOf(err) == wip.CodeNotFound:
+	case wip.CodeOf(err) == wip.CodeNotFound:
 		o.lose()
 		return seen, err
 	case err != nil:
@@ -124,7 +124,7 @@ func (o *Object) follow(ctx context.Context, before wip.Object, validator wip.Op
 	switch now, err := o.client.observe(ctx, o.path, 0); {
 	case err == nil && (before.Ref.Present && now.Object.Ref == before.Ref || wire.Same(&before, &now.Object)):
 		o.trust(now.Object)
-	case err == nil || codeOf(err) == wip.CodeNotFound:
+	case err == nil || wip.CodeOf(err) == wip.CodeNotFound:
 		o.lose()
 	}
 }
@@ -135,7 +135,7 @@ func (o *Object) failed(iface *Interface, err error) {
 		o.doubt()
 		return
 	}
-	switch codeOf(err) {
+	switch wip.CodeOf(err) {
 	case wip.CodeNotFound, wip.CodeValidatorRequired: // not_found may be the method's word on something else
 		o.doubt()
 	case wip.CodeValidatorMismatch:

@@ -63,7 +63,7 @@ func (c *Client) observe(ctx context.Context, path wip.Path, depth uint32) (wip.
 	asked := c.cache.now()
 	o, err := c.host.Observe(ctx, path, depth)
 	if err != nil {
-		if codeOf(err) == wip.CodeNotFound {
+		if wip.CodeOf(err) == wip.CodeNotFound {
 			c.cache.notFound(path)
 		}
 		return o, err
@@ -85,7 +85,7 @@ type Interface struct {
 func (c *Client) FetchInterface(ctx context.Context, ref wip.Reference) (*Interface, error) {
 	fetched, err := c.host.FetchInterface(ctx, ref)
 	if err != nil {
-		if codeOf(err) == wip.CodeInterfaceNotFound {
+		if wip.CodeOf(err) == wip.CodeInterfaceNotFound {
 			c.cache.interfaceNotFound(ref)
 		}
 		return nil, err

@@ -100,13 +100,6 @@ func refuse(code wip.Code, format string, args ...any) error {
 	return &wip.Failure{Code: code, Message: wire.Message(fmt.Sprintf(format, args...))}
 }
 
-func codeOf(err error) wip.Code {
-	if failure, ok := errors.AsType[*wip.Failure](err); ok {
-		return failure.Code
-	}
-	return ""
-}
-
 // judgeFailure returns the failure, if the route allows it.
 func judgeFailure(route wip.Route, failure *wip.Failure) error {
 	if !failure.Code.AllowedOn(route) {
@@ -118,7 +111,7 @@ func judgeFailure(route wip.Route, failure *wip.Failure) error {
 // judgeOutcome marks the error of a call that may have had its effect.
 func judgeOutcome(err error) error {
 	transport, _ := errors.AsType[*TransportError](err)
-	code := codeOf(err)
+	code := wip.CodeOf(err)
 	if transport != nil && !transport.Sent || transport == nil && code != "" && code != wip.CodeOperationOutcomeUnknown {
 		return err
 	}

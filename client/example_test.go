@@ -101,7 +101,7 @@ func ExampleClient_Lookup() {
 		if visits, err = c.Lookup(ctx, "/visits"); err == nil {
 			err = visits.Call(ctx, "add", AddArgs{By: 1}, &total)
 		}
-		if failure, ok := errors.AsType[*wip.Failure](err); !ok || failure.Code != wip.CodeValidatorMismatch {
+		if wip.CodeOf(err) != wip.CodeValidatorMismatch {
 			break
 		}
 	}

@@ -147,7 +147,7 @@ func (o *Object) held(ctx context.Context, ref wip.Reference) (iface *Interface,
 
 func (o *Object) fetch(ctx context.Context, ref wip.Reference) (*Interface, error) {
 	iface, err := o.client.FetchInterface(ctx, ref)
-	if codeOf(err) == wip.CodeInterfaceNotFound { // a Host serves every Interface that it lists
+	if wip.CodeOf(err) == wip.CodeInterfaceNotFound { // a Host serves every Interface that it lists
 		o.doubt()
 	}
 	return iface, err

@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -35,8 +36,11 @@ func encodeArguments(arguments any) ([]byte, error) {
 			text, err = reflectdesc.Marshal(given)
 		}
 	}
-	if err != nil {
+	if _, misfit := errors.AsType[*jsonio.Fault](err); misfit {
 		return nil, refuse(wip.CodeInvalidArguments, "%v", err)
+	} else if err != nil {
+		// No Host has judged it, so a test that expects invalid_arguments must not pass.
+		return nil, fmt.Errorf("the client cannot write a %T, since it knows nothing of a Host's options; use a client.Union, the converted type, or JSON text: %w", arguments, err)
 	}
 	if len(text) == 0 {
 		return []byte("{}"), nil

@@ -2,6 +2,8 @@ package client_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"math"
 	"testing"
 	"time"
 
@@ -59,9 +61,12 @@ func TestArgumentsTakeManyForms(t *testing.T) {
 	}
 
 	w, task := answering(t, op, "null")
-	for _, wrong := range []any{3, []int{1}, `{"n":"3"}`, `{"m":1}`, `{"n":1,"n":1}`, `{},"operation":"x"`, struct{ N chan int }{}} {
+	for _, wrong := range []any{3, []int{1}, `{"n":"3"}`, `{"m":1}`, `{"n":1,"n":1}`, `{},"operation":"x"`, map[string]any{"n": math.NaN()}} {
 		requireCode(t, wip.CodeInvalidArguments, task.Call(t.Context(), "complete", wrong, nil))
 	}
+	unwritable := task.Call(t.Context(), "complete", struct{ N fmt.Stringer }{}, nil)
+	assert.ErrorContains(t, unwritable, "use a client.Union")
+	assert.Empty(t, wip.CodeOf(unwritable), "no Host would have said so")
 	require.ErrorContains(t, task.Call(t.Context(), "complete", nil, args{}), "needs a pointer")
 	require.Empty(t, w.ran)
 	require.NoError(t, task.Call(t.Context(), "complete", `{"n":"3","tags":null}`, nil, client.Lenient()))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wipgo/wipgo/internal/cast"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -34,7 +35,7 @@ func HideObjects[T any](hidden func(ctx context.Context, value T) bool) wiphost.
 	return wiphost.Middleware{
 		Err: needs("HideObjects", hidden != nil),
 		Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
-			value, ok := as[T](object.Value)
+			value, ok := cast.To[T](object.Value)
 			return !ok || !hidden(ctx, value), nil
 		},
 	}
@@ -68,7 +69,7 @@ func HideInterfaceOn[T any](iface *registry.Interface, hidden func(ctx context.C
 			if !iface.Is(ref) {
 				return true, nil
 			}
-			value, ok := as[T](object.Value)
+			value, ok := cast.To[T](object.Value)
 			return !ok || !hidden(ctx, value), nil
 		},
 	}

@@ -3,7 +3,6 @@ package middleware
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -67,25 +66,6 @@ func checkNames(iface Interface, operations []string) error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// as returns value as a T. A rule for Task must not miss a *Task, nor a rule for
-// *Task, or for an interface that it implements, a Task: missing it would show
-// what was meant to be hidden.
-func as[T any](value any) (T, bool) {
-	if t, ok := value.(T); ok {
-		return t, true
-	}
-	if pointer, ok := value.(*T); ok {
-		return *pointer, true
-	}
-	if t := reflect.TypeOf(value); t != nil && t.Kind() != reflect.Pointer && reflect.PointerTo(t).AssignableTo(reflect.TypeFor[T]()) {
-		pointer := reflect.New(t)
-		pointer.Elem().Set(reflect.ValueOf(value))
-		return reflect.TypeAssert[T](pointer)
-	}
-	var none T
-	return none, false
 }
 
 // matches reports whether path is pattern, in which "*" stands for any one name.

@@ -1,12 +1,12 @@
 package reflectdesc
 
 import (
-	"encoding"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/wipgo/wipgo/internal/keyname"
 	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -95,7 +95,7 @@ func (c *Catalog) branch(holder reflect.Type, m *member) (*Branch, error) {
 		return nil, fmt.Errorf("%s: `wip:\"children\"` needs a map or a slice; use `wip:\"child\"` for one value", b.Where)
 	case !b.Inline && !wip.ValidName(b.Name):
 		return nil, fmt.Errorf("%s: %q cannot name an Object; choose another with `wip:\"child,name=…\"`", b.Where, b.Name)
-	case kind == reflect.Map && !canName(m.Type.Key()):
+	case kind == reflect.Map && !keyname.Fits(m.Type.Key()):
 		return nil, fmt.Errorf("%s: a %s cannot name a child; use a string, an integer or a text marshaler as the key, or leave the field out with `wip:\"-\"`", b.Where, shortName(m.Type.Key()))
 	case b.Many && kind != reflect.Map:
 		return b, c.findKey(b, key, m.isChild())
@@ -119,7 +119,7 @@ func (c *Catalog) findKey(b *Branch, named string, needed bool) error {
 		return nil
 	case i < 0:
 		return fmt.Errorf("%s: no field of %s names these children; add key=Field to the wip tag, or tag that field `wip:\"key\"`", b.Where, shortName(b.Elem))
-	case !canName(members[i].Type):
+	case !keyname.Fits(members[i].Type):
 		return fmt.Errorf("%s: its key %s is a %s; use a string, an integer or a text marshaler", b.Where, members[i].Name, shortName(members[i].Type))
 	}
 	at, typ := members[i].place, mem.TypeOf(members[i].Type)
@@ -134,10 +134,4 @@ func (c *Catalog) findKey(b *Branch, named string, needed bool) error {
 	}
 	b.keyType = typ.Type
 	return nil
-}
-
-func canName(t reflect.Type) bool {
-	zero := reflect.Zero(t)
-	return t.Kind() == reflect.String || zero.CanInt() || zero.CanUint() ||
-		t.Comparable() && t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) && has[encoding.TextUnmarshaler](t)
 }

@@ -2,39 +2,14 @@ package reflectdesc
 
 import (
 	"cmp"
-	"encoding"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/wipgo/wipgo/internal/keyname"
 	"github.com/wipgo/wipgo/internal/mem"
 )
-
-func nameOf(key reflect.Value) string {
-	switch {
-	case key.Kind() == reflect.String:
-		return key.String()
-	case key.CanInt():
-		return strconv.FormatInt(key.Int(), 10)
-	case key.CanUint():
-		return strconv.FormatUint(key.Uint(), 10)
-	}
-	text, _ := key.Interface().(encoding.TextMarshaler).MarshalText() // a key that fails has the invalid name ""
-	return string(text)
-}
-
-// keyOf is the inverse of nameOf. Each key has one name, so "007" is not 7.
-func keyOf(name string, t reflect.Type) (reflect.Value, bool) {
-	key := reflect.New(t).Elem()
-	var err error
-	if key.Kind() == reflect.String || key.CanInt() || key.CanUint() {
-		err = parseScalar(name, key)
-	} else {
-		err = key.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(name))
-	}
-	return key, err == nil && nameOf(key) == name
-}
 
 func (b *Branch) field(holder any) (reflect.Value, bool) {
 	p, ok := b.find(addressOf(holder, &b.holder))
@@ -92,7 +67,7 @@ func (b *Branch) Lookup(holder any, name string) (Child, bool) {
 	if !ok {
 		return Child{}, false
 	}
-	key, ok := keyOf(name, b.keyType)
+	key, ok := keyname.Parse(name, b.keyType)
 	switch {
 	case !ok:
 	case v.Kind() == reflect.Map:
@@ -128,7 +103,7 @@ func (b *Branch) All(holder any) []Child {
 			if item := v.Index(i); b.key == nil {
 				add(strconv.Itoa(i), item)
 			} else if item.Kind() != reflect.Pointer || !item.IsNil() {
-				add(nameOf(b.key(item)), item)
+				add(keyname.Of(b.key(item)), item)
 			}
 		}
 		return all
@@ -136,7 +111,7 @@ func (b *Branch) All(holder any) []Child {
 	key := reflect.New(b.keyType).Elem()
 	for iter := v.MapRange(); iter.Next(); {
 		key.SetIterKey(iter)
-		add(nameOf(key), iter.Value())
+		add(keyname.Of(key), iter.Value())
 	}
 	if !key.CanInt() && !key.CanUint() {
 		return sortByText(all, func(c *Child) string { return c.Name })

@@ -3,6 +3,7 @@ package reflectdesc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
@@ -29,7 +30,7 @@ func (c *compiler) converted(t reflect.Type, conv *Conversion, where string) *pl
 		}
 		out := to.typ.New()
 		if err := conv.Encode(ctx, from.Pointer(value), to.typ.Pointer(out)); err != nil {
-			return b, err
+			return b, fmt.Errorf("the conversion from %s: %w", shortName(conv.From), err)
 		}
 		return to.encode(ctx, b, out)
 	}
@@ -42,7 +43,7 @@ func (c *compiler) converted(t reflect.Type, conv *Conversion, where string) *pl
 			if refusal, ok := errors.AsType[*wip.Refusal](err); ok && refusal.Code == wip.CodeInvalidArguments {
 				return jsonio.Faultf("%s", refusal.Message) // so that it gets a place
 			}
-			return err
+			return fmt.Errorf("the conversion to %s: %w", shortName(conv.From), err)
 		}
 		if from.Kind() == reflect.Pointer && isNilPointer(value) {
 			return jsonio.Faultf("it stands for nothing that exists")

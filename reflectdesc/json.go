@@ -68,7 +68,7 @@ func marshalerPlan(typ mem.Type) *plan {
 	return &plan{
 		kind: wip.KindJSON,
 		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
-			return appendMarshaled(b, typ.Pointer(p))
+			return appendMarshaled(b, typ.Pointer(p), 0)
 		},
 		decode: func(d *decoder, p mem.Ptr) error {
 			raw, err := d.JSON()
@@ -91,10 +91,10 @@ func marshalerPlan(typ mem.Type) *plan {
 }
 
 // appendMarshaled appends what encoding/json makes of value, if the wire allows it.
-func appendMarshaled(b []byte, value any) ([]byte, error) {
+func appendMarshaled(b []byte, value any, depth int) ([]byte, error) {
 	raw, err := json.Marshal(value)
 	if err == nil {
-		err = jsonio.Inspect(raw, maxResultNesting)
+		err = jsonio.Inspect(raw, maxResultNesting-depth)
 	}
 	if err != nil {
 		return b, jsonio.Faultf("%v", err)
@@ -106,7 +106,7 @@ func appendMarshaled(b []byte, value any) ([]byte, error) {
 // encoding/json.
 func appendAny(b []byte, value any, depth int) (_ []byte, err error) {
 	if depth > maxResultNesting/10 {
-		return appendMarshaled(b, value) // it can tell a cycle from a deep value
+		return appendMarshaled(b, value, depth) // it can tell a cycle from a deep value
 	}
 	switch v := value.(type) {
 	case nil:
@@ -139,7 +139,7 @@ func appendAny(b []byte, value any, depth int) (_ []byte, err error) {
 			return closeWith(b, ']'), nil
 		}
 	}
-	return appendMarshaled(b, value)
+	return appendMarshaled(b, value, depth)
 }
 
 func appendObject(b []byte, object map[string]any, depth int) (_ []byte, err error) {

@@ -35,6 +35,9 @@ func LayoutOf(t reflect.Type, catalog *Catalog, exposed bool) (*Layout, error) {
 			if role := m.role(); !m.isChild() && role != "" && role != "key" && role != "-" {
 				errs = append(errs, fmt.Errorf("%s.%s: %s", shortName(m.owner), m.Name, unknownRole(role)))
 			}
+			if slip := tagSlip(m.Tag, "wip"); slip != "" {
+				errs = append(errs, fmt.Errorf("%s.%s: %s", shortName(m.owner), m.Name, slip))
+			}
 			if !m.isChild() && (!exposed || !catalog.isData(&m) || !catalog.exposes(&m)) {
 				continue
 			}

@@ -61,11 +61,13 @@ func TestAFieldThatCannotHoldChildrenSaysWhy(t *testing.T) {
 		Keyless []*Task          `wip:"children"`
 		First   *Task            `wip:"child"`
 		Second  *Task            `wip:"child,name=first"`
+		Upper   *Task            `WIP:"child"`
 	}
 	_, err := reflectdesc.LayoutOf(reflect.TypeFor[*holder](), nil, false)
 	for _, want := range []string{
 		"Number: a child cannot be a int", "Single: `wip:\"children\"` needs a map or a slice", `Slash: "a/b" cannot name an Object`,
 		`Option: unknown option "hidden"`, "Floats: a float64 cannot name a child", "Keyless: no field of *Task names", `Second: another child is also named "first"`,
+		`Upper: the tag's key "WIP" is not read`,
 	} {
 		assert.ErrorContains(t, err, want)
 	}

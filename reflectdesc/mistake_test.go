@@ -2,6 +2,7 @@ package reflectdesc_test
 
 import (
 	"context"
+	"database/sql"
 	"io"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/wipgo/wipgo/internal/servetest"
 	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/wip"
 )
 
 type (
@@ -39,7 +41,7 @@ func TestATypeThatCannotBePublishedIsASetUpError(t *testing.T) {
 		value any
 		says  []string
 	}{
-		"recursion by a slice":   {echo[Node](), []string{"args.V.Kids[]: Node contains itself (Node > []Node > Node)", "conversion", "wip.Path"}},
+		"recursion by a slice":   {echo[Node](), []string{"args.V.Kids[]: Node contains itself (Node > []Node > Node)", "conversion", "wip.Path", "OmitFields"}},
 		"recursion by a pointer": {echo[Chain](), []string{"args.V.Next: Chain contains itself"}},
 		"mutual recursion":       {echo[Hen](), []string{"Hen > map[string]Egg > Egg > *Hen > Hen"}},
 		"a recursive slice":      {echo[Nest](), []string{"Nest contains itself"}},
@@ -65,6 +67,9 @@ func TestATypeThatCannotBePublishedIsASetUpError(t *testing.T) {
 		"a default that is no case": {echo[struct {
 			C *Color `default:"blue"`
 		}](), []string{`the default "blue" does not fit`, `"red"`}},
+		"a misspelt key": {echo[struct {
+			N int `valdiate:"min=1"`
+		}](), []string{`args.V.N: the tag's key "valdiate" is not read; spell it "validate"`}},
 		"an unknown wip tag": {echo[struct {
 			N int `wip:"chlid"`
 		}](), []string{`unknown tag`, `chlid`}},
@@ -91,6 +96,40 @@ func TestAConversionMendsWhatCannotBePublished(t *testing.T) {
 		registry.Convert(func(_ context.Context, n *atomic.Int64) (int64, error) { return n.Load(), nil }, nil),
 	).Serve(t, servetest.Give(value))
 	assert.Equal(t, `{"tree":2,"hits":7}`, s.Result("give", `{}`))
+}
+
+func TestAPasswordIsInAResultOnlyByChoice(t *testing.T) {
+	type login struct {
+		Name           string
+		PasswordHash   []byte
+		OldPasswd      sql.NullString
+		PasswordExpiry time.Duration
+	}
+	type post struct{ Author *login }
+	mistakes := servetest.With().Mistakes(t, servetest.Give(post{}))
+	assert.Contains(t, mistakes, `result.Author.PasswordHash: it looks like a password`)
+	assert.Contains(t, mistakes, `registry.For[login](registry.OmitFields("OldPasswd"))`)
+	assert.NotContains(t, mistakes, "PasswordExpiry")
+
+	omitted := servetest.With(registry.For[login](registry.OmitFields("PasswordHash", "OldPasswd")))
+	assert.Equal(t, `{"name":"","password_expiry":"0s"}`, omitted.Serve(t, servetest.Give(login{})).Result("give", `{}`))
+
+	type issued struct {
+		Password string `json:"password"`
+	}
+	assert.Equal(t, `{"password":"new"}`, servetest.With().Serve(t, servetest.Give(issued{"new"})).Result("give", `{}`))
+
+	type signIn struct{ Password string }
+	taker := &servetest.Taker[signIn]{}
+	servetest.With().Serve(t, taker).Result("take", `{"password":"mine"}`)
+	assert.Equal(t, "mine", taker.Got.Password)
+}
+
+func TestTheLogNamesAConversionThatFails(t *testing.T) {
+	s := servetest.With(registry.Convert(nil, func(context.Context, string) (Node, error) { return Node{}, io.EOF })).
+		Serve(t, &servetest.Taker[struct{ Root Node }]{})
+	s.Failure(wip.CodeInternal, "take", `{"root":"a"}`)
+	assert.Contains(t, s.Log.String(), "the conversion to Node: EOF")
 }
 
 type misshapen struct{}

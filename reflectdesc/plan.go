@@ -125,7 +125,7 @@ func (c *compiler) plan(t reflect.Type, where string) *plan {
 		return p
 	}
 	if i := slices.Index(c.open, t); i >= 0 {
-		return c.mistake(t, where, "%s contains itself (%s); register a conversion for it, or use wip.Path",
+		return c.mistake(t, where, "%s contains itself (%s); register a conversion for it, use wip.Path, or leave the field out with registry.OmitFields",
 			shortName(Pointee(t)), cycle(c.open[i:]))
 	}
 	c.open = append(c.open, t)

@@ -60,6 +60,13 @@ func (c *compiler) field(m *member, where string) field {
 	if role := m.role(); role != "" && role != "key" {
 		c.mistake(m.Type, where, "%s", unknownRole(role))
 	}
+	if c.dir == outward && !c.loose && m.holdsPassword() {
+		c.mistake(m.Type, where, "it looks like a password, and results would show it; leave it out with `json:\"-\"` or registry.For[%s](registry.OmitFields(%q)), or publish it with `json:%q`",
+			shortName(m.owner), m.Name, m.name)
+	}
+	if slip := tagSlip(m.Tag, c.tagKeys()...); slip != "" {
+		c.mistake(m.Type, where, "%s", slip)
+	}
 	if slices.Contains(m.options, "string") {
 		f.plan = quoted(f.plan)
 	}

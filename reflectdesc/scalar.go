@@ -109,7 +109,7 @@ func numeralPlan() *plan {
 	return &plan{
 		kind: wip.KindNumber,
 		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
-			return appendMarshaled(b, *mem.At[json.Number](p))
+			return appendMarshaled(b, *mem.At[json.Number](p), 0)
 		},
 		decode: func(d *decoder, p mem.Ptr) error {
 			digits, err := d.Numeral("a number")

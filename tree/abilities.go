@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/wipgo/wipgo/registry"
@@ -84,7 +85,7 @@ func checkAbilities(t reflect.Type) error {
 	}
 	var errs []error
 	for m := range whole.Methods() {
-		if strings.HasPrefix(m.Name, "WIP") {
+		if strings.HasPrefix(m.Name, "WIP") || slices.ContainsFunc(abilities, func(a reflect.Type) bool { return strings.EqualFold(a.Method(0).Name, m.Name) }) {
 			if err := checkAbility(t, whole, m.Name); err != nil {
 				errs = append(errs, fmt.Errorf("%s.%s: %w", whole.Elem().Name(), m.Name, err))
 			}
@@ -100,7 +101,9 @@ func checkAbility(t, whole reflect.Type, name string) error {
 	var known []string
 	for _, ability := range abilities {
 		switch known = append(known, ability.Method(0).Name); {
+		case !strings.EqualFold(ability.Method(0).Name, name):
 		case ability.Method(0).Name != name:
+			return fmt.Errorf("the Host would take it for an operation; spell it %s", ability.Method(0).Name)
 		case t.Implements(ability):
 			return nil
 		case whole.Implements(ability):

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/wipgo/wipgo/internal/cast"
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -59,14 +60,13 @@ func visitOf(ctx context.Context) *Visit {
 	return v
 }
 
-// Caller returns who is asking, if the Host was told and it is a C. A nil
-// pointer is nobody.
+// Caller returns who is asking, if the Host was told and it is a C, or differs
+// from one only by a pointer. A nil pointer is nobody.
 func Caller[C any](ctx context.Context) (caller C, ok bool) {
-	if v := visitOf(ctx); v != nil {
-		caller, ok = v.caller.(C)
-		ok = ok && !isNil(v.caller)
+	if v := visitOf(ctx); v != nil && !isNil(v.caller) {
+		return cast.To[C](v.caller)
 	}
-	return caller, ok
+	return caller, false
 }
 
 // Path returns the path of the Object whose method got ctx, or "".

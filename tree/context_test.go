@@ -48,6 +48,17 @@ func TestANilPointerIsNoCaller(t *testing.T) {
 	assert.Equal(t, wip.CodePermissionDenied, w.try(op("/c", "add")))
 }
 
+func TestACallerAndAPointerToItStandForEachOther(t *testing.T) {
+	for _, caller := range []any{record{id: "admin"}, &record{id: "admin"}} {
+		w := newWorld(t)
+		w.caller = caller
+		w.Mount("/c", &tally{}, w.counter)
+		w.Use(middleware.ReadOnly(middleware.Unless(func(r *record) bool { return r.id == "admin" })),
+			middleware.ReadOnly(middleware.Unless(func(r record) bool { return r.id == "admin" })))
+		assert.Equal(t, success, w.try(op("/c", "add")), "%T", caller)
+	}
+}
+
 // resolving returns a script that reports what it gets for *entry.
 func resolving[T any](entry *wip.Path, got *T) *script {
 	return scripted(func(ctx context.Context) (err error) {

@@ -205,10 +205,9 @@ func TestWithNoGuardCallsOverlapAndValidatorsCoverNoState(t *testing.T) {
 			script
 			calls int
 		}
-		w, g, versioned := newWorld(t), newGate(), &record{version: "1"}
+		w, g := newWorld(t), newGate()
 		s := &service{script: script{write: g.pass}}
 		mount := w.Mount("/s", s, tree.NoGuard(), w.runner)
-		w.Mount("/v", versioned, tree.NoGuard())
 		before := w.observe("/", 1)
 		write := given(w.object("/s").Validator, op("/s", "write"))
 		first, second := w.start(write), w.start(write)
@@ -217,7 +216,7 @@ func TestWithNoGuardCallsOverlapAndValidatorsCoverNoState(t *testing.T) {
 		g.open()
 		assert.Equal(t, []wip.Code{success, success}, []wip.Code{<-first, <-second})
 
-		s.calls, versioned.version = 2, "2"
+		s.calls = 2
 		assert.Equal(t, before, w.observe("/", 1))
 		require.NoError(t, mount.Replace(new(*s), tree.NoGuard(), w.runner))
 		assert.Equal(t, wip.CodeValidatorMismatch, w.try(write), "it still covers the identity")

@@ -75,10 +75,12 @@ type (
 	wrongSignature struct{}
 	misspelt       struct{}
 	onlyLists      struct{}
+	miscased       struct{}
 )
 
 func (wrongSignature) WIPChild(string) any                          { return nil }
 func (misspelt) WIPVerison(context.Context) (string, error)         { return "", nil }
+func (miscased) WipVersion(context.Context) (string, error)         { return "", nil }
 func (onlyLists) WIPChildren(context.Context) ([]tree.Child, error) { return nil, nil }
 
 func TestAMountsMistakeSaysHowToMendItAndChangesNothing(t *testing.T) {
@@ -113,6 +115,9 @@ func TestAMountsMistakeSaysHowToMendItAndChangesNothing(t *testing.T) {
 		}{}, w.tallies(), "map[string]*tally"},
 		{"/a/new", wrongSignature{}, tree.NoGuard(), "make it WIPChild(context.Context, string) (any, error)"},
 		{"/a/new", misspelt{}, tree.NoGuard(), "WIPVersion"},
+		{"/a/new", miscased{}, tree.NoGuard(), "spell it WIPVersion"},
+		{"/a/new", &record{}, tree.NoGuard(), "no validator would cover it"},
+		{"/a/new", &rack{}, w.runner, "pass it as tree.For[T]"},
 		{"/a/new", onlyLists{}, tree.NoGuard(), "add WIPChild"},
 		{"/a/new", record{}, tree.NoGuard(), "publish a pointer"},
 	} {

@@ -75,13 +75,6 @@ func (n *Node) relayed(err error) error {
 	return &wip.Refusal{Code: f.Code, Message: f.Message}
 }
 
-func codeOf(err error) wip.Code {
-	if f, ok := errors.AsType[*wip.Failure](err); ok {
-		return f.Code
-	}
-	return ""
-}
-
 func (n *Node) lookRemote(s *Sight) error {
 	if err := n.observeRemote(0); err != nil {
 		return err

@@ -111,7 +111,7 @@ func (forward) Invoke(ctx context.Context, _, _ any, b []byte) ([]byte, reflectd
 	c := n.remote.call
 	c.sent = true
 	result, err := c.send(ctx)
-	if code := codeOf(err); code == wip.CodeInterfaceMismatch || code == wip.CodeInterfaceValidatorMismatch {
+	if code := wip.CodeOf(err); code == wip.CodeInterfaceMismatch || code == wip.CodeInterfaceValidatorMismatch {
 		n.site.remote.known.forget(c.iface)
 	}
 	n.remote.after = result.Validator

@@ -70,7 +70,7 @@ func (k *knownInterfaces) forget(i *remoteInterface) {
 
 func (n *Node) fetchRemote(ref wip.Reference) (*remoteInterface, error) {
 	fetched, err := n.site.remote.FetchInterface(n.Context(), ref)
-	if codeOf(err) == wip.CodeInterfaceNotFound {
+	if wip.CodeOf(err) == wip.CodeInterfaceNotFound {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("the other Host at %s: %w", jsonio.Show(n.path), n.relayed(err))

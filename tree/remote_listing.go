@@ -47,7 +47,7 @@ func (o *observer) fetch(n *Node, depth uint32) error {
 	}
 	seen, err := o.inquire(n, depth).wait()
 	// A listing that is too large is not cut short. At depth 0 the limit is another, such as time.
-	if code := codeOf(err); err == nil || code == wip.CodeNotFound || code == wip.CodeResourceLimitExceeded && depth > 0 {
+	if code := wip.CodeOf(err); err == nil || code == wip.CodeNotFound || code == wip.CodeResourceLimitExceeded && depth > 0 {
 		return n.observed(seen, err)
 	}
 	if err := o.visit.Err(); err != nil {

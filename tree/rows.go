@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/wipgo/wipgo/internal/keyname"
 	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/registry"
 )
@@ -67,7 +68,7 @@ func (r *rows[P, R, V, K]) check() error {
 		return fmt.Errorf("tree.Rows of %s: find or object is nil; only list may be", parent)
 	case parent.Kind() == reflect.Interface:
 		return fmt.Errorf("tree.Rows of %s: the parent is a Go interface; take its concrete type", parent)
-	case !canName(key):
+	case !keyname.Fits(key):
 		return fmt.Errorf("tree.Rows of %s: a %s cannot name a child; use a string, an integer or a text marshaler as the key", parent, key)
 	}
 	return nil
@@ -87,7 +88,7 @@ type rowsOf[P, R, V any, K comparable] struct {
 }
 
 func (r rowsOf[P, R, V, K]) WIPChild(ctx context.Context, name string) (any, error) {
-	key, ok := keyOf(name, reflect.TypeFor[K]())
+	key, ok := keyname.Parse(name, reflect.TypeFor[K]())
 	if !ok {
 		return nil, nil
 	}
@@ -126,7 +127,7 @@ func (r *rows[P, R, V, K]) child(record R) (Child, error) {
 	case row.Version != "" && r.site.guard == unguarded:
 		return Child{}, fmt.Errorf("tree.Rows of %s: under tree.NoGuard no validator would cover the Version; use tree.LockPerObject, or give none", reflect.TypeFor[P]())
 	}
-	return Child{nameOf(reflect.ValueOf(row.Key)), &loadedRow{value, row.Identity, row.Version, row.Description}}, nil
+	return Child{keyname.Of(reflect.ValueOf(row.Key)), &loadedRow{value, row.Identity, row.Version, row.Description}}, nil
 }
 
 // A loadedRow is a child from Rows on its way to a Node, and then answers for its value.

@@ -131,6 +131,9 @@ func (s *site) shapeOf(t reflect.Type) *shape {
 			errs = append(errs, fmt.Errorf("%s: under tree.NoGuard no field is read; give the children through WIPChild, or choose another Guard", b.Where))
 		}
 	}
+	if s.guard == unguarded && t.Implements(reflect.TypeFor[Versioner]()) {
+		errs = append(errs, fmt.Errorf("%s.WIPVersion: under tree.NoGuard no validator would cover it; use tree.LockPerObject, or remove it", base.Name()))
+	}
 	for _, r := range s.rules {
 		if reflectdesc.Pointee(r.typ) == base || r.typ.Kind() == reflect.Interface && t.Implements(r.typ) {
 			sh.interfaces = appendNew(sh.interfaces, r.interfaces)

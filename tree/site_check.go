@@ -23,7 +23,11 @@ func (s *site) check(own *registry.Registry) []error {
 			c.fail("the scope of %s is neither %s nor above it; register it with such a scope", i, s.path)
 		}
 	}
-	c.hold(appendNew(nil, s.named), registry.User{Type: s.shape.typ})
+	var advice string
+	if s.shape.open || len(s.shape.layout.Branches) > 0 {
+		advice = "; if the Interface is for children of type T, pass it as tree.For[T](…)"
+	}
+	c.hold(appendNew(nil, s.named), registry.User{Type: s.shape.typ}, advice)
 	c.visit(registry.User{Type: s.shape.typ})
 	s.named = appendNew(nil, append(s.named, s.shape.interfaces...))
 	for _, r := range s.rules {
@@ -65,14 +69,15 @@ func (c *siteCheck) fail(format string, args ...any) {
 	c.errs = append(c.errs, fmt.Errorf(format, args...))
 }
 
-func (c *siteCheck) hold(interfaces []*registry.Interface, user registry.User) {
+// hold binds the Interfaces to a type, and adds advice to the error of one that does not fit.
+func (c *siteCheck) hold(interfaces []*registry.Interface, user registry.User, advice string) {
 	for _, i := range interfaces {
 		if i.Err() != nil {
 			if c.errs = append(c.errs, &UnregisteredError{i}); i.Draft() != nil {
 				c.errs = append(c.errs, i.Draft().Accepts(user))
 			}
 		} else if release, err := i.Hold(user); err != nil {
-			c.errs = append(c.errs, err)
+			c.fail("%w%s", err, advice)
 		} else {
 			c.site.releases = append(c.site.releases, release)
 		}
@@ -89,7 +94,7 @@ func (c *siteCheck) visit(user registry.User) {
 	}
 	c.seen[user], c.met[base] = true, true
 	c.dynamic = c.dynamic || user.Type.Implements(reflect.TypeFor[Finder]())
-	c.hold(sh.interfaces, user)
+	c.hold(sh.interfaces, user, "")
 	c.visitRows(sh.rows)
 	for _, b := range sh.layout.Branches {
 		child := registry.User{Type: b.Elem}

@@ -1,5 +1,7 @@
 package wip
 
+import "errors"
+
 // A Code says why an interaction failed. Every Code but
 // [CodeOperationOutcomeUnknown] promises that no effect was committed.
 type Code string
@@ -48,3 +50,11 @@ type Failure struct {
 
 // Error returns the code and the message.
 func (f *Failure) Error() string { return string(f.Code) + ": " + f.Message }
+
+// CodeOf returns the Code of the [Failure] that err is or wraps, or "" if there is none.
+func CodeOf(err error) Code {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure.Code
+	}
+	return ""
+}

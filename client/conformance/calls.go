@@ -118,7 +118,7 @@ func (c *checker) try(t *target, rule Rule, where string, p probe) (ran bool) {
 		call := t.call()
 		p.spoil(&call)
 		_, err := c.host.CallOperation(c.ctx, call)
-		code := codeOf(err)
+		code := wip.CodeOf(err)
 		if slices.Contains(p.want, code) {
 			return false
 		}
@@ -136,7 +136,7 @@ func (c *checker) refresh(t *target) bool {
 	before := t.call()
 	o, err := c.host.Observe(c.ctx, t.path, 0)
 	if err != nil {
-		return codeOf(err) == wip.CodeNotFound
+		return wip.CodeOf(err) == wip.CodeNotFound
 	}
 	if t.object = o.Object; t.iface.Descriptor != nil {
 		if !slices.Contains(o.Object.Interfaces, t.iface.Reference) {

@@ -96,7 +96,7 @@ func (c *checker) walk(s *step) {
 		return
 	}
 	switch {
-	case codeOf(s.err) != wip.CodeNotFound:
+	case wip.CodeOf(s.err) != wip.CodeNotFound:
 		c.expect(RuleObservation, where, "observe with its children", s.err)
 		s.seen, s.err = c.observe(s.path, 0)
 	case s.listed == nil:
@@ -143,7 +143,7 @@ func (c *checker) checkDepths() {
 		o, err := c.observe(path, depth)
 		if err == nil {
 			c.checkRef(visit{path: path, object: o.Object})
-		} else if code := codeOf(err); code != wip.CodeNotFound && code != wip.CodeResourceLimitExceeded {
+		} else if code := wip.CodeOf(err); code != wip.CodeNotFound && code != wip.CodeResourceLimitExceeded {
 			c.expect(RuleObservation, textview.Path(path), fmt.Sprintf("observe at depth %d", depth), err)
 		}
 	}

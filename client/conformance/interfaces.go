@@ -48,7 +48,7 @@ func (c *checker) fetch(p published) (wip.Interface, bool) {
 	where := textview.Reference(p.Reference)
 	iface, err := c.host.FetchInterface(c.ctx, p.Reference)
 	switch {
-	case codeOf(err) == wip.CodeInterfaceNotFound:
+	case wip.CodeOf(err) == wip.CodeInterfaceNotFound:
 		if now, _ := c.host.Observe(c.ctx, p.by.path, 0); slices.Contains(now.Object.Interfaces, p.Reference) {
 			c.breach(RuleInterface, where, "%s lists it, but it cannot be fetched", textview.Path(p.by.path))
 		}

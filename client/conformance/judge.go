@@ -42,7 +42,7 @@ func (c *checker) send(route wip.Route, do func() error) error {
 	if route == wip.RouteCallOperation {
 		c.calls++
 		transport, _ := errors.AsType[*client.TransportError](err)
-		lost := err != nil && codeOf(err) == "" && (transport == nil || transport.Sent)
+		lost := err != nil && wip.CodeOf(err) == "" && (transport == nil || transport.Sent)
 		c.cutOff = c.cutOff || lost && c.ctx.Err() != nil
 	}
 	return err
@@ -56,17 +56,10 @@ type fault struct {
 
 func (f fault) Unwrap() error { return f.error }
 
-func codeOf(err error) wip.Code {
-	if failure, ok := errors.AsType[*wip.Failure](err); ok {
-		return failure.Code
-	}
-	return ""
-}
-
 // expect judges the answer to a request that must fail with one of the codes, or
 // succeed if there are none.
 func (c *checker) expect(rule Rule, where, request string, err error, want ...wip.Code) {
-	code := codeOf(err)
+	code := wip.CodeOf(err)
 	if err == nil && len(want) == 0 || slices.Contains(want, code) {
 		return
 	}

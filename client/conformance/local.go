@@ -16,7 +16,7 @@ type local struct {
 
 func (l local) ask(route wip.Route, do func() error) error {
 	err := l.send(route, do)
-	if code := codeOf(err); code != "" && !code.AllowedOn(route) {
+	if code := wip.CodeOf(err); code != "" && !code.AllowedOn(route) {
 		return forbiddenCode(route, code)
 	}
 	return err

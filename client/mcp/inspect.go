@@ -19,7 +19,7 @@ func (t *turn) inspect(in input) reply {
 	}
 	defer release()
 	object, err := t.client.Observe(t.ctx, in.Path, 0)
-	if codeOf(err) == wip.CodeNotFound {
+	if wip.CodeOf(err) == wip.CodeNotFound {
 		if r, ok := t.inspectInterface(string(in.Path)); ok {
 			return r
 		}

@@ -29,7 +29,7 @@ func (t *turn) invoke(in input) reply {
 		switch {
 		case err == nil:
 			return r
-		case codeOf(err) == wip.CodeNotFound:
+		case wip.CodeOf(err) == wip.CodeNotFound:
 			t.memory.outdate(in.Path)
 		case !outOfDate(err):
 		case t.memory.outdate(in.Path):
@@ -83,7 +83,7 @@ func (t *turn) attempt(in input) (reply, error) {
 		return reply{}, err
 	case err != nil:
 		r := t.explain(in.Path, err, before.Ref, before.Validator, iface.ScopeRef, iface.Validator)
-		if codeOf(err) == wip.CodeInvalidArguments {
+		if wip.CodeOf(err) == wip.CodeInvalidArguments {
 			signature := textview.Operation(iface.Reference, iface.Descriptor, in.Operation)
 			r = t.show(r.say("The operation's signature:"), signature, 0, "")
 		}

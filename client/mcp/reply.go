@@ -93,16 +93,9 @@ func (t *turn) explain(path wip.Path, err error, tokens ...wip.Optional) reply {
 // line returns a message as one line that leaves room for more.
 func (t *turn) line(message string) string { return jsonio.Clip(textview.Escape(message), t.limit/4) }
 
-func codeOf(err error) wip.Code {
-	if f, ok := errors.AsType[*wip.Failure](err); ok {
-		return f.Code
-	}
-	return ""
-}
-
 // outOfDate reports whether a request was refused for what had been observed before it.
 func outOfDate(err error) bool {
-	switch codeOf(err) {
+	switch wip.CodeOf(err) {
 	case wip.CodeValidatorMismatch, wip.CodeValidatorRequired, wip.CodeInterfaceMismatch, wip.CodeInterfaceNotFound,
 		wip.CodeInterfaceValidatorMismatch, wip.CodeInterfaceValidatorRequired:
 		return true

@@ -22,11 +22,11 @@ func (t *turn) tree(in input) reply {
 	}
 	depth := uint32(min(in.Depth, maxDepth))
 	seen, err := t.host.Observe(t.ctx, in.Path, depth)
-	for depth > 1 && (codeOf(err) == wip.CodeResourceLimitExceeded || errors.Is(err, client.ErrResponseTooLarge)) {
+	for depth > 1 && (wip.CodeOf(err) == wip.CodeResourceLimitExceeded || errors.Is(err, client.ErrResponseTooLarge)) {
 		depth = min(depth-1, defaultDepth)
 		seen, err = t.host.Observe(t.ctx, in.Path, depth)
 	}
-	if codeOf(err) == wip.CodeResourceLimitExceeded {
+	if wip.CodeOf(err) == wip.CodeResourceLimitExceeded {
 		return t.explain(in.Path, err).say("Inspect the Object for an operation that lists or searches its children.")
 	} else if err != nil {
 		return t.explain(in.Path, err)

@@ -77,7 +77,7 @@ func (c *callCommand) run(cmd *cobra.Command, args []string) error {
 	if err == nil {
 		err = object.Call(ctx, op.Name, arguments, &result, client.Via(iface.Reference), client.Lenient())
 	}
-	if failureCode(err) == wip.CodeInvalidArguments {
+	if wip.CodeOf(err) == wip.CodeInvalidArguments {
 		return advisedError{err, "\n" + textview.Operation(iface.Reference, iface.Descriptor, op.Name)}
 	} else if err != nil {
 		return err

@@ -51,18 +51,11 @@ func (g *globals) object(ctx context.Context, typed string) (*client.Object, err
 }
 
 func adviseOnAbsence(path wip.Path, err error) error {
-	if failureCode(err) != wip.CodeNotFound {
+	if wip.CodeOf(err) != wip.CodeNotFound {
 		return err
 	}
 	if !strings.Contains(err.Error(), string(path)) {
 		err = fmt.Errorf("%s: %w", textview.Path(path), err)
 	}
 	return advisedError{err, "'wip tree' shows what there is."}
-}
-
-func failureCode(err error) wip.Code {
-	if failure, ok := errors.AsType[*wip.Failure](err); ok {
-		return failure.Code
-	}
-	return ""
 }

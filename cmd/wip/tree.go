@@ -34,12 +34,12 @@ Without --depth, a tree that is too large for the Host is drawn less deep.`,
 				return err
 			}
 			o, err := host.Observe(cmd.Context(), path, depth)
-			for failureCode(err) == wip.CodeResourceLimitExceeded && depth > 1 && !cmd.Flags().Changed("depth") {
+			for wip.CodeOf(err) == wip.CodeResourceLimitExceeded && depth > 1 && !cmd.Flags().Changed("depth") {
 				depth--
 				o, err = host.Observe(cmd.Context(), path, depth)
 			}
 			switch {
-			case failureCode(err) == wip.CodeResourceLimitExceeded:
+			case wip.CodeOf(err) == wip.CodeResourceLimitExceeded:
 				return advisedError{err, "Try a smaller --depth or a deeper path; 'wip inspect' may show an operation that lists in pages."}
 			case err != nil:
 				return adviseOnAbsence(path, err)

@@ -19,8 +19,12 @@ const (
 	tagged    kind = "tagged"    // pointers in a tagged field, and plain data
 	named     kind = "named"     // WIPChild, WIPIdentity and WIPVersion
 	anonymous kind = "anonymous" // the same without an identity
+	free      kind = "free"      // named without a version, as NoGuard needs
+	bare      kind = "bare"      // the same without an identity
 	row       kind = "row"       // named, with its count in a database
 )
+
+func (k kind) identifies() bool { return k != anonymous && k != bare }
 
 // A thing is the application's value. Two with equal counts and labels differ
 // only in their identity, unless they have none.
@@ -41,6 +45,8 @@ type taggedThing struct {
 
 type foundThing struct{ thing }
 
+type versionedThing struct{ foundThing }
+
 type value interface{ core() *thing }
 
 func (t *thing) core() *thing { return t }
@@ -55,7 +61,7 @@ func (t *thing) kid(name string) *thing {
 }
 
 func (t *thing) description() string {
-	if t.kind == anonymous { // all that a client can tell it by, if it has no validator
+	if !t.kind.identifies() { // all that a client can tell it by, if it has no validator
 		return fmt.Sprint("no. ", t.serial(), t.label)
 	}
 	return t.label
@@ -73,13 +79,13 @@ func (t *foundThing) WIPChildren(context.Context) (children []tree.Child, _ erro
 }
 
 func (t *foundThing) WIPIdentity(context.Context) (string, error) {
-	if t.kind == anonymous {
+	if !t.kind.identifies() {
 		return "", nil
 	}
 	return fmt.Sprint(t.serial()), nil
 }
 
-func (t *foundThing) WIPVersion(ctx context.Context) (string, error) {
+func (t *versionedThing) WIPVersion(ctx context.Context) (string, error) {
 	count, err := t.load(ctx)
 	return fmt.Sprint(count), err
 }

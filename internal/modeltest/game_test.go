@@ -56,7 +56,7 @@ func (g *game) inner(path wip.Path) wip.Path {
 var (
 	mountPaths = []wip.Path{"/a", "/b", "/a/x", "/b/y"}
 	paths      = []wip.Path{"/a/x", "/a", "/a/y", "/b/x", "/b", "/b/y", "/a/x/x", "/a/y/x", "/a/y/y", "/b/x/x", "/b/y/y", "/"}
-	guards     = map[kind][]string{tagged: {"lock", "each"}, named: {"lock", "each", "none"}, anonymous: {"lock", "each", "none"}, row: {"SQL"}}
+	guards     = map[kind][]string{tagged: {"lock", "each"}, named: {"lock", "each"}, anonymous: {"lock", "each"}, free: {"none"}, bare: {"none"}, row: {"SQL"}}
 )
 
 func pick[T any](g *game, label string, from ...T) T {
@@ -111,7 +111,7 @@ func (g *game) mountAt(path wip.Path, t *thing) {
 }
 
 func (g *game) mountAnything(path wip.Path) {
-	g.mountAt(path, g.thing(pick(g, "kind", tagged, named, anonymous, row), 0))
+	g.mountAt(path, g.thing(pick(g, "kind", tagged, named, anonymous, row, free, bare), 0))
 }
 
 func (g *game) mounted() wip.Path { return pick(g, "mount", slices.Sorted(maps.Keys(g.mounts))...) }

@@ -63,7 +63,7 @@ func (w *world) find(caller string, path wip.Path) *object {
 		}
 	}
 	identity := fmt.Sprint("thing ", t.serial())
-	if t.kind != anonymous || t.level == 0 {
+	if t.kind.identifies() || t.level == 0 {
 		o.ref = identity + " named " + path.Name()
 	} else {
 		identity += fmt.Sprint(" below ", o.mount.thing.serial())

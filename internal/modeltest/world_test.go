@@ -84,9 +84,14 @@ func newWorld(t *rapid.T, db *sql.DB) *world {
 
 func (w *world) newThing(k kind, level int) *thing {
 	kids := map[string]any{}
-	var v value = &foundThing{}
-	if k == tagged {
+	var v value
+	switch k {
+	case tagged:
 		v = &taggedThing{Kids: kids}
+	case free, bare:
+		v = &foundThing{}
+	default:
+		v = &versionedThing{}
 	}
 	*v.core() = thing{world: w, self: v, kind: k, level: level, kids: kids}
 	w.things = append(w.things, v.core())

@@ -1,4 +1,6 @@
-package tree
+// Package keyname turns the key of a map, a slice's item or a store's record
+// into the name of an Object, and back. Each key has one name.
+package keyname
 
 import (
 	"encoding"
@@ -6,13 +8,16 @@ import (
 	"strconv"
 )
 
-func canName(t reflect.Type) bool {
+// Fits reports whether values of t can be keys: strings, integers and text marshalers.
+func Fits(t reflect.Type) bool {
 	key := reflect.Zero(t)
 	return key.Kind() == reflect.String || key.CanInt() || key.CanUint() ||
-		t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) && reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+		t.Comparable() && t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) &&
+			reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
 
-func nameOf(key reflect.Value) string {
+// Of returns the key's name.
+func Of(key reflect.Value) string {
 	switch {
 	case key.Kind() == reflect.String:
 		return key.String()
@@ -25,9 +30,9 @@ func nameOf(key reflect.Value) string {
 	return string(text)
 }
 
-// keyOf is the inverse of nameOf. A name that does not parse, overflows or is
-// another spelling, such as "007", does not come back the same.
-func keyOf(name string, t reflect.Type) (reflect.Value, bool) {
+// Parse is the inverse of [Of]. A name that does not parse, overflows or is
+// another spelling, such as "007", does not come back the same, and is no key.
+func Parse(name string, t reflect.Type) (reflect.Value, bool) {
 	key := reflect.New(t).Elem()
 	switch {
 	case key.Kind() == reflect.String:
@@ -41,5 +46,5 @@ func keyOf(name string, t reflect.Type) (reflect.Value, bool) {
 	case key.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(name)) != nil:
 		return key, false
 	}
-	return key, nameOf(key) == name
+	return key, Of(key) == name
 }
