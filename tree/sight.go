@@ -120,7 +120,7 @@ func (n *Node) validate(s *Sight) error {
 	b := append(append(make([]byte, 0, 128), forValidator), n.id[:]...)
 	value, versioned := n.versioner()
 	switch {
-	case versioned && n.site.guard != unguarded:
+	case versioned:
 		version, err := value.WIPVersion(n.Context())
 		if err != nil {
 			return n.visit.failed(err, "WIPVersion", n.path)

@@ -126,14 +126,14 @@ func (x *exchange) tooLarge() error {
 func (x *exchange) readBody(w http.ResponseWriter, r *http.Request) error {
 	limit := min(int64(x.config.maxBody), math.MaxInt64-1)
 	n, err := r.ContentLength, error(nil)
-	stop := x.startWatch(r.Context(), w)
+	x.startWatch(w)
 	if n <= limit && r.Body != nil {
 		x.in.limited = io.LimitedReader{R: r.Body, N: limit + 1}
 		// The service's middleware may have wrapped the body.
 		err = protect(func() (err error) { n, err = x.in.ReadFrom(&x.in.limited); return err })
 		x.in.limited.R = nil
 	}
-	undisturbed := x.endReading(stop)
+	undisturbed := x.endReading()
 	if !undisturbed || err != nil || n > limit {
 		w.Header().Set("Connection", "close") // or the server would read on before it answers
 	}

@@ -23,7 +23,8 @@ type local struct {
 
 // run answers the Request in x. It returns an error, not a nil *wip.Failure.
 func (l *local) run(x *exchange) error {
-	x.endReading(x.startWatch(x.request, nil))
+	x.startWatch(nil)
+	x.endReading()
 	x.run(func() error {
 		if x.caller = l.caller; len(x.Arguments) > x.config.maxBody {
 			x.Arguments = nil

@@ -13,15 +13,18 @@ import (
 // the service's own, so one is set only then. A method is never abandoned: one
 // that overruns is logged.
 //
-// The timer is left running between interactions. When it fires for one that has
-// ended, it is set for the current one.
+// Most interactions end within a glance, and watching a context costs as much as
+// decoding a small call. So the timer first fires after a glance, and only then
+// is the context of a read watched. It is left running between interactions: when
+// it fires for one that has ended, it serves the current one.
 type watch struct {
-	mu     sync.Mutex
-	timer  *time.Timer
-	armed  bool
-	phase  phase
-	writer http.ResponseWriter // nil in process
-	fired  bool
+	mu      sync.Mutex
+	timer   *time.Timer
+	soon    bool        // the timer fires within a glance
+	unwatch func() bool // stops watching the context; may be nil
+	phase   phase
+	writer  http.ResponseWriter // nil in process
+	fired   bool
 }
 
 type phase uint8
@@ -33,41 +36,41 @@ const (
 	writing
 )
 
+const glance = 10 * time.Millisecond
+
 // grace is how long a client has to take the answer, once its request is past a limit.
 const grace = time.Second
 
-// startWatch begins with reading from writer's connection, which ctx's end
-// interrupts too. Pass what it returns to endReading.
-func (x *exchange) startWatch(ctx context.Context, writer http.ResponseWriter) (stop func() bool) {
+// startWatch begins with reading from writer's connection, which the end of the
+// request's context interrupts too.
+func (x *exchange) startWatch(writer http.ResponseWriter) {
 	w := &x.watch
 	w.mu.Lock()
 	if w.phase, w.writer = reading, writer; w.timer == nil {
-		w.timer = time.AfterFunc(x.config.timeout, x.expire)
-	} else if !w.armed {
-		w.timer.Reset(x.config.timeout)
+		w.timer = time.AfterFunc(min(glance, x.config.timeout), x.expire)
+	} else if !w.soon {
+		w.timer.Reset(min(glance, x.config.timeout))
 	}
-	w.armed = true
+	w.soon = true
 	w.mu.Unlock()
-	if writer == nil || ctx.Done() == nil {
-		return nil
-	}
-	return context.AfterFunc(ctx, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if w.phase == reading {
-			w.interrupt()
-		}
-	})
 }
 
 // endReading reports whether the reading ran undisturbed.
-func (x *exchange) endReading(stop func() bool) bool {
+func (x *exchange) endReading() bool {
 	w := &x.watch
 	w.mu.Lock()
-	w.phase, w.fired = working, stop != nil && !stop() || w.fired
+	w.phase, w.fired, w.unwatch = working, w.unwatch != nil && !w.unwatch() || w.fired, nil
 	undisturbed := !w.fired
 	w.mu.Unlock()
 	return undisturbed
+}
+
+func (w *watch) interruptReading() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.phase == reading {
+		w.interrupt()
+	}
 }
 
 func (x *exchange) startWriting() {
@@ -93,11 +96,13 @@ func (x *exchange) expire() {
 	w := &x.watch
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.armed = false; w.phase == idle {
+	if w.soon = false; w.phase == idle {
 		return
 	}
 	if left := time.Until(x.request.deadline()); left > 0 {
-		w.armed = true
+		if w.phase == reading && w.unwatch == nil {
+			w.unwatch = context.AfterFunc(x.request.parent, w.interruptReading)
+		}
 		w.timer.Reset(left)
 		return
 	}
