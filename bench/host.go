@@ -131,7 +131,7 @@ func settingUp() error {
 			return err
 		}}
 	}
-	return compare("set-up", entry(100), entry(1000))
+	return compare("set-up", entry(100), entry(1000), entry(10_000))
 }
 
 func sized[In, Out any](makeJob func(int) job[In, Out]) []contestant {

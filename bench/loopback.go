@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -23,16 +24,23 @@ import (
 
 // A collection gives a constant version, so that concurrent adds with one
 // validator do not refuse each other.
-type collection struct{ service[Draft, Record] }
+type collection[In, Out any] struct{ service[In, Out] }
 
-func (*collection) WIPVersion(context.Context) (string, error) { return "1", nil }
+func (*collection[In, Out]) WIPVersion(context.Context) (string, error) { return "1", nil }
 
-// loopback drives the small call with wrk. The server gets one core, and wrk another.
+// loopback drives the three workloads with wrk. The server gets one core, and wrk another.
 func loopback() error {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	j := smallCall()
-	host := hostOf(&collection{service[Draft, Record]{do: j.do}})
-	call, _ := callBody(host, "/records", "write", must(reflectdesc.Marshal(j.input)))
+	return errors.Join(overLoopback("small call", smallCall()),
+		overLoopback("1,000 records out", recordsOut(1000)), overLoopback("1,000 records in", recordsIn(1000)))
+}
+
+func overLoopback[In, Out any](workload string, j job[In, Out]) error {
+	if !regexp.MustCompile(*only).MatchString(workload) {
+		return nil
+	}
+	host := hostOf(&collection[In, Out]{service[In, Out]{do: j.do}})
+	call, _ := callBody(host, "/records", j.operation(), must(reflectdesc.Marshal(j.input)))
 	plain, record := must(json.Marshal(j.input)), must(json.Marshal(j.do(j.input)))
 	e := echoOf(host)
 	e.POST("/fixed", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, record) })
@@ -55,7 +63,7 @@ func loopback() error {
 			t.rates = append(t.rates, rate)
 		}
 	}
-	fmt.Printf("\n%-36s %12s %8s\n", "small call over loopback", "requests/s", "share")
+	fmt.Printf("\n%-36s %12s %8s\n", workload+" over loopback", "requests/s", "share")
 	for _, t := range targets {
 		shares := several(*rounds, func(i int) float64 { return t.rates[i] / targets[0].rates[i] })
 		slices.Sort(shares)

@@ -88,10 +88,13 @@ func calling[Out any](name string, host *wiphost.Host, path wip.Path, operation 
 	return c
 }
 
-func withWipgo[In, Out any](j job[In, Out], input In) contestant {
-	operation := "write"
+func (j job[In, Out]) operation() string {
 	if j.readOnly {
-		operation = "read"
+		return "read"
 	}
-	return calling("wipgo", hostOf(&service[In, Out]{do: j.do}), "/records", operation, must(reflectdesc.Marshal(input)), j.do(input))
+	return "write"
+}
+
+func withWipgo[In, Out any](j job[In, Out], input In) contestant {
+	return calling("wipgo", hostOf(&service[In, Out]{do: j.do}), "/records", j.operation(), must(reflectdesc.Marshal(input)), j.do(input))
 }
