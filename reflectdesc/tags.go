@@ -3,15 +3,24 @@ package reflectdesc
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 )
 
-// A tagPair is one key:"value" at the start of a tag.
-var tagPair = regexp.MustCompile(`^ *([\w.-]+):"(\\.|[^"\\])*"`)
+// splitTag returns the keys of the key:"value" pairs at the start of a tag, and what follows them.
+func splitTag(tag string) (keys []string, rest string) {
+	for {
+		key, value, _ := strings.Cut(strings.TrimLeft(tag, " "), ":")
+		quoted, err := strconv.QuotedPrefix(value)
+		if err != nil || quoted[0] != '"' || strings.ContainsAny(key, " \t,;\"") {
+			return keys, tag
+		}
+		keys, tag = append(keys, key), value[len(quoted):]
+	}
+}
 
 // tagKeys returns the keys whose loss would publish a field, or let an argument go unchecked.
 func (c *compiler) tagKeys() []string {
@@ -24,11 +33,7 @@ func (c *compiler) tagKeys() []string {
 // tagSlip describes how one of the keys is miswritten, which reflect passes over
 // in silence, or returns "". The tags of other libraries are left alone.
 func tagSlip(tag reflect.StructTag, keys ...string) string {
-	var others []string
-	rest := string(tag)
-	for pair := tagPair.FindStringSubmatch(rest); pair != nil; pair = tagPair.FindStringSubmatch(rest) {
-		others, rest = append(others, pair[1]), rest[len(pair[0]):]
-	}
+	others, rest := splitTag(string(tag))
 	for _, key := range keys {
 		if _, read := tag.Lookup(key); read {
 			continue
@@ -39,7 +44,7 @@ func tagSlip(tag reflect.StructTag, keys ...string) string {
 				return fmt.Sprintf("the tag's key %q is not read; spell it %q", other, key)
 			}
 		}
-		if slices.Contains(word.FindAllString(rest, -1), key) {
+		if rest != "" && slices.Contains(word.FindAllString(rest, -1), key) {
 			return fmt.Sprintf("the tag cannot be read from `%s` on; write %s:\"…\", with no space at the colon and only a space between keys", strings.TrimSpace(rest), key)
 		}
 	}
