@@ -45,7 +45,7 @@ func HideObjects[T any](hidden func(ctx context.Context, value T) bool) wiphost.
 // that is "*" stands for any one name.
 func HidePath(who Who, path string) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err: errors.Join(needs("HidePath", who != nil), wip.Path(path).Check()),
+		Err: errors.Join(needs("HidePath", who != nil), checkPattern(wip.Path(path))),
 		Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
 			return !matches(wip.Path(path), object.Path) || !who(ctx), nil
 		},

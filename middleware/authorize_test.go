@@ -266,6 +266,7 @@ func TestAPolicyThatWouldGuardNothingIsASetUpMistake(t *testing.T) {
 		"a nil Interface":                     middleware.RequireValidator(nil),
 		`"far" is not a path`:                 middleware.Deny(outsiders, middleware.Proxied("far", "write")),
 		"is not a path":                       middleware.HidePath(outsiders, "/desk/"),
+		`"*" stands only for one whole name`:  middleware.HidePath(outsiders, "/desk/**"),
 		"HideObjects got a nil function":      middleware.HideObjects[*memo](nil),
 		"HidePath got a nil function":         middleware.HidePath(nil, "/desk"),
 		"HideInterface got a nil function":    middleware.HideInterface(nil, write),

@@ -45,7 +45,7 @@ func checkNames(iface Interface, operations []string) error {
 		return errors.New("a policy got a nil Interface; pass what Register returned")
 	}
 	if p, ok := iface.(proxied); ok && p.Scope != registry.Self {
-		return p.Scope.Check()
+		return checkPattern(p.Scope)
 	}
 	if !registered {
 		return nil
@@ -66,6 +66,16 @@ func checkNames(iface Interface, operations []string) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// checkPattern catches a glob, which would match nothing and so guard nothing.
+func checkPattern(pattern wip.Path) error {
+	for name := range strings.SplitSeq(string(pattern), "/") {
+		if name != "*" && strings.Contains(name, "*") {
+			return fmt.Errorf(`a policy's path %q has the name %q, and "*" stands only for one whole name; to hide all below a path, give that path`, pattern, name)
+		}
+	}
+	return pattern.Check()
 }
 
 // matches reports whether path is pattern, in which "*" stands for any one name.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -28,9 +29,7 @@ func isJSONObject(t reflect.Type) bool {
 	return t.Kind() == reflect.Map && t.ConvertibleTo(reflect.TypeFor[map[string]any]())
 }
 
-func hasJSONMethods(t reflect.Type) bool { return has[json.Marshaler](t) || has[json.Unmarshaler](t) }
-
-func jsonPlan(t reflect.Type) *plan {
+func jsonPlan(t reflect.Type, e *anyEncoder) *plan {
 	switch {
 	case hasJSONMethods(t):
 		return marshalerPlan(mem.TypeOf(t))
@@ -39,7 +38,7 @@ func jsonPlan(t reflect.Type) *plan {
 			kind: wip.KindJSON,
 			form: "a JSON object",
 			encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
-				return appendObject(b, *mem.At[map[string]any](p), 0)
+				return e.appendObject(b, *mem.At[map[string]any](p), 0)
 			},
 			decode: func(d *decoder, p mem.Ptr) (err error) {
 				if d.Peek() == 'n' {
@@ -54,7 +53,7 @@ func jsonPlan(t reflect.Type) *plan {
 		kind:   wip.KindJSON,
 		absent: func(p mem.Ptr) bool { return *mem.At[any](p) == nil },
 		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
-			return appendAny(b, *mem.At[any](p), 0)
+			return e.appendAny(b, *mem.At[any](p), 0)
 		},
 		decode: func(d *decoder, p mem.Ptr) (err error) {
 			*mem.At[any](p), err = d.any()
@@ -102,11 +101,31 @@ func appendMarshaled(b []byte, value any, depth int) ([]byte, error) {
 	return append(b, raw...), nil
 }
 
+// An anyEncoder writes what an any holds, whose type shows only in a result.
+type anyEncoder struct {
+	catalog *Catalog
+	wary    bool     // it refuses a value that would show a withheld field
+	ignored sync.Map // reflect.Type to what Catalog.bypassed says of it
+}
+
+func (e *anyEncoder) appendOther(b []byte, value any, depth int) ([]byte, error) {
+	if t := reflect.TypeOf(value); e.wary && t != nil {
+		ignored, known := e.ignored.Load(t)
+		if !known {
+			ignored, _ = e.ignored.LoadOrStore(t, e.catalog.bypassed(t, outward))
+		}
+		if ignored != "" {
+			return b, jsonio.Faultf("a %s inside an any is left to encoding/json, which ignores %s; declare the result's type", t, ignored)
+		}
+	}
+	return appendMarshaled(b, value, depth)
+}
+
 // appendAny writes the types that decoding makes, and leaves all others to
 // encoding/json.
-func appendAny(b []byte, value any, depth int) (_ []byte, err error) {
+func (e *anyEncoder) appendAny(b []byte, value any, depth int) (_ []byte, err error) {
 	if depth > maxResultNesting/10 {
-		return appendMarshaled(b, value, depth) // it can tell a cycle from a deep value
+		return e.appendOther(b, value, depth) // it can tell a cycle from a deep value
 	}
 	switch v := value.(type) {
 	case nil:
@@ -125,13 +144,13 @@ func appendAny(b []byte, value any, depth int) (_ []byte, err error) {
 		}
 	case map[string]any:
 		if v != nil {
-			return appendObject(b, v, depth)
+			return e.appendObject(b, v, depth)
 		}
 	case []any:
 		if v != nil {
 			b = append(b, '[')
 			for _, item := range v {
-				if b, err = appendAny(b, item, depth+1); err != nil {
+				if b, err = e.appendAny(b, item, depth+1); err != nil {
 					return b, err
 				}
 				b = append(b, ',')
@@ -139,10 +158,10 @@ func appendAny(b []byte, value any, depth int) (_ []byte, err error) {
 			return closeWith(b, ']'), nil
 		}
 	}
-	return appendMarshaled(b, value, depth)
+	return e.appendOther(b, value, depth)
 }
 
-func appendObject(b []byte, object map[string]any, depth int) (_ []byte, err error) {
+func (e *anyEncoder) appendObject(b []byte, object map[string]any, depth int) (_ []byte, err error) {
 	names := make([]string, 0, 16)
 	for name := range object {
 		names = append(names, name)
@@ -153,7 +172,7 @@ func appendObject(b []byte, object map[string]any, depth int) (_ []byte, err err
 		if b, err = jsonio.AppendString(b, name); err != nil {
 			return b, err
 		}
-		if b, err = appendAny(append(b, ':'), object[name], depth+1); err != nil {
+		if b, err = e.appendAny(append(b, ':'), object[name], depth+1); err != nil {
 			return b, err
 		}
 		b = append(b, ',')

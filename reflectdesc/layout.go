@@ -21,6 +21,7 @@ type Layout struct {
 
 	typ   mem.Type
 	state stateFunc
+	links []uintptr // the offsets of its addresses
 }
 
 // LayoutOf classifies the fields of t. With exposed, children need no tags.
@@ -56,6 +57,7 @@ func LayoutOf(t reflect.Type, catalog *Catalog, exposed bool) (*Layout, error) {
 	l.Collects = l.Collects || isCollection(s)
 	l.Unguarded = (t.Kind() == reflect.Pointer || isCollection(t)) && !guardsItself(s, nil)
 	l.state = (&stateCompiler{children: children, done: map[reflect.Type]*stateFunc{}}).compile(s)
+	l.links = linksOf(s, 0, children)
 	return l, errors.Join(errs...)
 }
 
@@ -75,4 +77,38 @@ func (l *Layout) State(value any) uint64 {
 	h := newHasher()
 	l.state(h, addressOf(value, &l.typ))
 	return h.finish()
+}
+
+// Links returns a hash of where value's fields point, and follows none of them.
+// It tells apart two values whose plain data is equal.
+func (l *Layout) Links(value any) uint64 {
+	if len(l.links) == 0 {
+		return 0
+	}
+	h, p := newHasher(), addressOf(value, &l.typ)
+	for _, offset := range l.links {
+		h.number(uint64(*mem.At[uintptr](p.Add(offset))))
+	}
+	return h.finish()
+}
+
+// linksOf returns the offsets of the words that say what a t at offset refers to.
+// A child that lies inside it is left out, since work on that must not show.
+func linksOf(t reflect.Type, offset uintptr, children map[fieldID]bool) (links []uintptr) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Map, reflect.Slice:
+		return []uintptr{offset}
+	case reflect.Interface:
+		return []uintptr{offset, offset + t.Size()/2}
+	case reflect.Struct:
+		if guardsItself(t, nil) {
+			return nil
+		}
+		for f := range t.Fields() {
+			if f.Type.Kind() != reflect.Struct || !children[fieldID{t, f.Name}] {
+				links = append(links, linksOf(f.Type, offset+f.Offset, children)...)
+			}
+		}
+	}
+	return links
 }

@@ -147,3 +147,29 @@ func TestALookupThatReturnsANilPointerFindsNothing(t *testing.T) {
 		}
 	}
 }
+
+type (
+	appError  struct{ Detail string }
+	errno     int
+	concrete  struct{}
+	numbering struct{}
+)
+
+func (e *appError) Error() string { return e.Detail }
+func (errno) Error() string       { return "errno" }
+
+func (concrete) Work() (int, *appError) { return 1, nil }
+func (concrete) Fail() *appError        { return &appError{"password=hunter2"} }
+func (concrete) Forget() error          { return (*appError)(nil) }
+func (numbering) Fail() errno           { return 1 }
+
+func TestALastResultOfAnyErrorTypeIsTheError(t *testing.T) {
+	s := servetest.With().Serve(t, concrete{})
+	assert.Equal(t, "1", s.Result("work", `{}`))
+	assert.NotContains(t, s.Failure(wip.CodeOperationOutcomeUnknown, "fail", `{}`), "hunter2")
+	s.Failure(wip.CodeOperationOutcomeUnknown, "forget", `{}`)
+	assert.Contains(t, s.Log.String(), "hunter2")
+	assert.Contains(t, s.Log.String(), "a nil *reflectdesc_test.appError was returned")
+
+	assert.Contains(t, servetest.With().Mistakes(t, numbering{}), "its errno is an error that cannot be nil")
+}

@@ -2,7 +2,6 @@ package reflectdesc
 
 import (
 	"context"
-	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -164,11 +163,9 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 	case t == reflect.TypeFor[json.Number]():
 		return numeralPlan()
 	case isNull(t):
-		return nullPlan(t, c.plan(t.Field(0).Type, where))
-	case isText(t):
-		return c.text(t, where)
-	case isJSON(t):
-		return jsonPlan(t)
+		return c.null(t, where)
+	case isText(t), isJSON(t):
+		return c.marshaled(t, where)
 	case isLock(t):
 		return c.mistake(t, where, "the Host cannot read a %s; leave it out with `json:\"-\"`, or register a conversion for *%[1]s", t)
 	}
@@ -190,15 +187,6 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 		return c.mistake(t, where, "the interface %s has no listed implementations; list them with registry.Union, or use any", shortName(t))
 	}
 	return c.mistake(t, where, "a %s cannot be published; leave its field out with `json:\"-\"` or its method with registry.Omit, or register a conversion for it", t.Kind())
-}
-
-// has reports whether t or its pointer implements I.
-func has[I any](t reflect.Type) bool {
-	return t.Kind() != reflect.Interface && reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
-}
-
-func isText(t reflect.Type) bool {
-	return has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t)
 }
 
 // isRecord reports whether the struct's own fields are what gets published.

@@ -76,7 +76,7 @@ func (c *compiler) field(m *member, where string) field {
 		f.fallback = c.fallback(f.plan, text, where)
 	}
 	required := rules.has("required")
-	if !required {
+	if !required && (!hasDefault || f.plan.nullable) { // a zero that is left out would be read as the default
 		f.omitted = omission(f.plan, m.options)
 	}
 	f.optional = len(m.hops) > 0 || !required && (f.omitted != nil || hasDefault || rules.allowsAbsence())

@@ -332,3 +332,10 @@ func TestDocumentationSpellsOutDefaultsAndRules(t *testing.T) {
 		"code":   {Summary: "Must satisfy excludesall=,."},
 	}, docs)
 }
+
+func TestAZeroIsNotLeftOutWhereItWouldBeReadAsTheDefault(t *testing.T) {
+	type lamp struct {
+		On bool `json:"on,omitempty" default:"true"`
+	}
+	assert.Equal(t, `{"on":false}`, servetest.With().Serve(t, servetest.Give(lamp{})).Result("give", `{}`))
+}

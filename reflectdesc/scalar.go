@@ -75,7 +75,7 @@ func integerPlan[T integer]() *plan {
 		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
 			n := *mem.At[T](p)
 			if n > 0 && uint64(n) > jsonio.MaxInteger || n < 0 && int64(n) < -jsonio.MaxInteger {
-				return b, jsonio.Faultf("%d is past the wire's ±(2^53-1); send it as text, with `json:\",string\"`", n)
+				return b, jsonio.Faultf("%d is past the wire's ±(2^53-1); send it as text, in a field of its own with `json:\",string\"`, or through a conversion", n)
 			}
 			return jsonio.AppendInteger(b, int64(n)), nil
 		},

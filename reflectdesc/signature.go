@@ -66,13 +66,16 @@ func (c *compiler) parameters(m *Method, names []string) {
 func (c *compiler) result(m *Method, names []string) {
 	c.dir = outward
 	out := slices.Collect(m.signature.Outs())
-	if m.returnsError = len(out) > 0 && out[len(out)-1] == errorType; m.returnsError {
+	if m.returnsError = len(out) > 0 && c.isError(out[len(out)-1]); m.returnsError {
+		if last := out[len(out)-1]; !slices.Contains([]reflect.Kind{reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map}, last.Kind()) {
+			c.mistake(last, m.where, "its %s is an error that cannot be nil; return error, or register a conversion to publish it as data", shortName(last))
+		}
 		out = out[:len(out)-1]
 	}
 	m.results = len(out)
 	where := m.where + ": result"
 	switch {
-	case slices.Contains(out, errorType):
+	case slices.ContainsFunc(out, c.isError):
 		m.result = c.mistake(noArguments, m.where, "the error must be the last result; move it, or leave the method out with registry.Omit(%q)", m.goName)
 	case len(out) == 1:
 		m.result = c.plan(out[0], where)
@@ -82,6 +85,12 @@ func (c *compiler) result(m *Method, names []string) {
 	case len(out) > 1:
 		m.result = c.tuple(out, names, where)
 	}
+}
+
+// isError reports whether a result is an error, and has not been given a form as data.
+func (c *compiler) isError(t reflect.Type) bool {
+	notes := c.catalog.of(t)
+	return t == errorType || t.Implements(errorType) && !notes.reshapes() && len(notes.Cases) == 0
 }
 
 // outcomes makes the result a union if it can be none or a domain failure.

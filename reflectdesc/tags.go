@@ -56,11 +56,11 @@ func tagSlip(tag reflect.StructTag, keys ...string) string {
 // reached through another type's pointer, unseen by whoever registers that.
 func (m *member) holdsPassword() bool {
 	t := Pointee(m.Type)
-	if isNull(t) {
-		t = t.Field(0).Type
+	if null := nullShape(t); null != nil {
+		t = null.Field(0).Type
 	}
-	isText := t.Kind() == reflect.String || t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
-	return isText && !m.tagged && m.owner.Name() != "" && slices.ContainsFunc(strings.Split(m.name, "_"), func(word string) bool {
+	holdsText := t.Kind() == reflect.String || isCollection(t) && t.Elem().Kind() == reflect.Uint8
+	return holdsText && !m.tagged && m.owner.Name() != "" && slices.ContainsFunc(strings.Split(m.name, "_"), func(word string) bool {
 		return word == "password" || word == "passwd" || word == "passphrase"
 	})
 }

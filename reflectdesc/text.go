@@ -78,7 +78,11 @@ func (c *compiler) text(t reflect.Type, where string) *plan {
 	if c.dir == inward && !has[encoding.TextUnmarshaler](t) {
 		return c.mistake(t, where, "%s has MarshalText but no UnmarshalText; add it, or register a conversion", shortName(t))
 	}
-	form, known := textForms[t.PkgPath()+"."+t.Name()]
+	source := t
+	if hasEmbedded(t) && t.NumField() == 1 && !declares(t, "MarshalText", "UnmarshalText") {
+		source = Pointee(t.Field(0).Type)
+	}
+	form, known := textForms[source.PkgPath()+"."+source.Name()]
 	if !known {
 		form = "the text form of " + shortName(t)
 	}
@@ -115,17 +119,6 @@ func parseBig(text []byte, into encoding.TextUnmarshaler) error {
 		return strconv.ErrSyntax
 	}
 	return nil
-}
-
-func hasEmbedded(t reflect.Type) bool {
-	if t.Kind() == reflect.Struct {
-		for f := range t.Fields() {
-			if f.Anonymous {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func durationPlan() *plan {

@@ -310,3 +310,36 @@ func TestAPointerInAValueThatIsLoadedAnewCanBeCalled(t *testing.T) {
 		})
 	}
 }
+
+type (
+	Order struct{ Lines []Line }
+	Line  struct {
+		Goods *Goods
+		Notes map[string]any
+		Count int
+		Till  Register
+	}
+	Goods    struct{ Name string }
+	Register struct{ Receipts []string }
+)
+
+func (l *Line) Raise()     { l.Count++ }
+func (r *Register) Print() { r.Receipts = append(r.Receipts, "one") }
+
+func TestAnItemThatTakesAnothersIndexMismatchesThoughItsPlainDataIsEqual(t *testing.T) {
+	for _, lines := range [][]Line{
+		{{Goods: &Goods{"tea"}}, {Goods: &Goods{"coffee"}}},
+		{{Notes: map[string]any{"for": "tea"}}, {Notes: map[string]any{"for": "coffee"}}},
+	} {
+		w, order := newWorld(t), &Order{lines}
+		w.Expose("/order", order)
+		first, till := w.object("/order/lines/0"), w.object("/order/lines/0/till")
+		w.call(wip.Call{Path: "/order/lines/0/till", Interface: till.Interfaces[0], Operation: "print", Arguments: []byte(`{}`)})
+		assert.Equal(t, first, w.object("/order/lines/0"), "work on its child leaves it alone")
+
+		order.Lines = order.Lines[1:]
+		assert.Equal(t, wip.CodeValidatorMismatch, w.try(wip.Call{
+			Path: "/order/lines/0", Validator: first.Validator, Interface: first.Interfaces[0], Operation: "raise", Arguments: []byte(`{}`),
+		}))
+	}
+}

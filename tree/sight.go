@@ -132,6 +132,9 @@ func (n *Node) validate(s *Sight) error {
 			b = binary.LittleEndian.AppendUint64(b, rand.Uint64())
 		}
 		b = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(b, s.writes), n.shape.layout.State(n.value))
+		if !n.hasID && !n.loaded { // it is known only by its place, which another value may take
+			b = binary.LittleEndian.AppendUint64(b, n.shape.layout.Links(n.value))
+		}
 		s.Validator = passingToken(s.appendTo(b, n.path))
 	case n.hasID:
 		s.seal(b, n.path)

@@ -46,6 +46,8 @@ type database struct {
 // errConflict starts a visit again, after a pause.
 var errConflict = errors.New("the transaction met another")
 
+var errEnded = errors.New("application code ended the visit's transaction; leave Commit and Rollback to the Host")
+
 func sqlState(err error) string {
 	if e, ok := errors.AsType[interface {
 		error
@@ -97,7 +99,7 @@ func (d *database) begin(ctx context.Context, options *sql.TxOptions) (*sql.Tx, 
 
 // transact runs fn in a transaction, which it commits only if a write stands.
 func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
-	d, committed := h.guard.database, false
+	d, committing, committed := h.guard.database, false, false
 	defer func() {
 		if !committed && !v.effect {
 			v.Unwrite()
@@ -119,7 +121,11 @@ func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
 	if h.tx, err = d.begin(v.ctx, &options); err != nil {
 		return fmt.Errorf("beginning a transaction: %w", err)
 	}
-	defer h.tx.Rollback() //nolint:errcheck // after a commit it has nothing to do, and otherwise nothing was committed
+	defer func() {
+		if errors.Is(h.tx.Rollback(), sql.ErrTxDone) && write && !committing && v.ctx.Err() == nil {
+			v.effect, err = true, errors.Join(errEnded, err)
+		}
+	}()
 	v.hold.Store(h)
 	defer v.hold.Store(nil)
 	if write && d.lock != nil {
@@ -133,8 +139,10 @@ func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
 	if err := v.ctx.Err(); err != nil { // database/sql has rolled back, or is about to
 		return err
 	}
-	v.effect = true
-	if err := h.tx.Commit(); err != nil {
+	v.effect, committing = true, true
+	if err := h.tx.Commit(); errors.Is(err, sql.ErrTxDone) && v.ctx.Err() == nil {
+		return errEnded
+	} else if err != nil {
 		v.effect = !d.conflict(err) && !rolledBack(err)
 		return fmt.Errorf("committing: %w", err)
 	}

@@ -247,3 +247,16 @@ func TestAnOutageDoesNotShowBelowAHiddenPlainParent(t *testing.T) {
 	assert.Empty(t, w.children("/"))
 	assert.Equal(t, wip.CodeNotFound, w.try(op("/admin/a", "write")))
 }
+
+func TestAMethodThatCommitsByItselfHasAnUnknownOutcome(t *testing.T) {
+	for _, result := range []error{nil, assert.AnError, wip.PermissionDenied("no"), errDeclined} {
+		w, db := newWorld(t), openLedger(t)
+		w.Mount("/a", scripted(func(ctx context.Context) error {
+			require.NoError(t, deposit(ctx))
+			require.NoError(t, tree.Tx(ctx).Commit())
+			return result
+		}), tree.SQL(db), w.runner)
+		assert.Equal(t, wip.CodeOperationOutcomeUnknown, w.try(op("/a", "write")), result)
+		assert.Equal(t, 1, balance(t, db))
+	}
+}

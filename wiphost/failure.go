@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"strings"
 
 	"github.com/google/uuid"
@@ -103,6 +104,9 @@ func (x *exchange) conceal(code wip.Code, message string, err error) {
 	id := uuid.NewString()
 	x.failure = &wip.Failure{Code: code, Message: message + "; its log has the error under " + id}
 	attrs := append(x.attrs(), slog.String("id", id), slog.String("code", string(code)), slog.Any("error", err))
+	if v := reflect.ValueOf(err); v.Kind() == reflect.Pointer && v.IsNil() {
+		attrs = append(attrs, slog.String("cause", fmt.Sprintf("a nil %T was returned as an error, which is then not nil", err)))
+	}
 	if p, ok := errors.AsType[*panicError](err); ok {
 		attrs = append(attrs, slog.String("stack", string(p.stack)))
 	}
