@@ -52,11 +52,19 @@ func readTokens(getenv func(string) string) (tokens, error) {
 		if t[r] == "" || strings.ContainsFunc(t[r], func(c rune) bool { return c < ' ' || c > '~' }) {
 			return nil, fmt.Errorf("%s must be one line of printable ASCII, and not blank", r.variable())
 		}
+		if isQuoted(t[r]) {
+			return nil, fmt.Errorf("%s has quotes around it, which callers would have to send; remove them", r.variable())
+		}
 	}
 	if t[editor] != "" && t[editor] == t[viewer] {
 		return nil, errors.New("TODO_EDITOR_TOKEN and TODO_VIEWER_TOKEN are equal, so viewers could edit; make them differ")
 	}
 	return t, nil
+}
+
+// isQuoted reports whether a setting has kept the quotes that it had in a file of variables.
+func isQuoted(text string) bool {
+	return len(text) > 1 && text[0] == text[len(text)-1] && (text[0] == '"' || text[0] == '\'')
 }
 
 // authenticate returns the Echo middleware that gives each request its role.

@@ -23,6 +23,8 @@ func TestTokensAreReadAsPeopleSaveThem(t *testing.T) {
 		{editor: "same", viewer: "same\n", err: "are equal"},
 		{editor: "\n", err: "TODO_EDITOR_TOKEN"},
 		{viewer: "two\nlines", err: "TODO_VIEWER_TOKEN"},
+		{editor: `""`, err: "has quotes around it"},
+		{viewer: "'v'\n", err: "has quotes around it"},
 		{editor: "\ufeffe", err: "printable ASCII"},
 	} {
 		got, err := readTokens(func(name string) string {

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -39,14 +40,19 @@ type dialect struct {
 	search string
 }
 
+// notAFile matches other ways to name a database. Taken as a path, each would
+// make a new and empty one.
+var notAFile = regexp.MustCompile(`^$|^:memory:$|://|^(postgres|postgresql|file|sqlite3?):|(^|[ ;])(host|dbname|user)=|password=`)
+
 // openDatabase opens a file or a PostgreSQL URL, and brings its schema up to
 // date. No error quotes a source that may hold a password.
 func openDatabase(ctx context.Context, source string) (*database, error) {
-	url := strings.TrimSpace(source)
-	switch {
-	case strings.HasPrefix(url, "postgres://"), strings.HasPrefix(url, "postgresql://"):
-		return openPostgres(ctx, url)
-	case url == "", url == ":memory:", strings.Contains(url, "://"), strings.Contains(url, "password="), strings.HasPrefix(url, "postgres:"):
+	switch source = strings.TrimSpace(source); {
+	case strings.HasPrefix(source, "postgres://"), strings.HasPrefix(source, "postgresql://"):
+		return openPostgres(ctx, source)
+	case isQuoted(source):
+		return nil, errors.New("-db has quotes around it; remove them")
+	case notAFile.MatchString(source):
 		return nil, errors.New("-db must be the path of a file, or a URL that starts with postgres://")
 	}
 	db, err := openSQLite(ctx, source)

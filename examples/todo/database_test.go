@@ -141,7 +141,7 @@ func TestARefusedPostgreSQLSchemaStaysAsItWas(t *testing.T) {
 func TestAFileIsMadeUnderExactlyItsName(t *testing.T) {
 	names := []string{"my todos.db", "a#b.db", "100%.db", "%41.db", "やること.db", "it's&a=b;.db"}
 	if runtime.GOOS != "windows" {
-		names = append(names, "a?mode=memory", "file:a.db")
+		names = append(names, "a?mode=memory", "my:a.db")
 	}
 	for _, name := range names {
 		t.Chdir(t.TempDir())
@@ -167,6 +167,10 @@ func TestAnUnusableSourceIsExplainedWithoutItsPassword(t *testing.T) {
 		dir:                              "is a directory",
 		filepath.Join("missing", "a.db"): "missing",
 		"user=todo password=hunter2":     "-db must be",
+		"host=db dbname=todo":            "-db must be",
+		"file:todo.db":                   "-db must be",
+		"sqlite:todo.db":                 "-db must be",
+		`"todo.db"`:                      "has quotes around it",
 
 		refusing.source: "failed to connect",
 		"mysql://todo:hunter2@" + u.Host + "/todo":                   "-db must be",
@@ -181,4 +185,17 @@ func TestAnUnusableSourceIsExplainedWithoutItsPassword(t *testing.T) {
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
 	assert.Empty(t, filesIn(t, dir))
+}
+
+func TestAFileThatCannotBeWrittenIsRefusedAtTheStart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "todo.db")
+	db, err := openDatabase(t.Context(), path+"\r\n")
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+	file, err := os.ReadFile(path)
+	require.NoError(t, err)
+	file[18] = 3 // SQLite's write version; unlike a file's mode, it binds root too
+	require.NoError(t, os.WriteFile(path, file, 0o600))
+	_, err = openDatabase(t.Context(), path)
+	assert.ErrorContains(t, err, "readonly")
 }

@@ -88,6 +88,9 @@ func openSQLite(ctx context.Context, path string) (*database, error) {
 	if err = db.migrate(ctx); err == nil {
 		err = useWAL(ctx, pool) // only now, because it writes to the file
 	}
+	if err == nil { // SQLite opens a read-only file without a word
+		_, err = pool.ExecContext(ctx, `UPDATE todo_service SET version = version WHERE false`)
+	}
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
