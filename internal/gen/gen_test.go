@@ -160,3 +160,22 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		assert.ErrorContains(t, err, want, pattern)
 	}
 }
+
+func TestWhatAnotherPackageConstrainsIsNamedAndAnErrorTypeIsNoResult(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, map[string]string{
+		"dep/doc.go": "package dep\n",
+		"dep/a.go":   "//go:build !js\n\npackage dep\ntype Pinger interface{ Ping(host string, n int) }\n",
+		"svc/svc.go": `package svc
+import "example.com/app/dep"
+type Fault struct{}
+func (*Fault) Error() string { return "" }
+type Service interface {
+	dep.Pinger
+	Split() (head, tail string, err *Fault)
+}`,
+	})
+	file := m.generate(t, "./svc")[0]
+	assert.Contains(t, strings.Join(file.Notes, "\n"), "svc.Service embeds an interface that is missing or in a file with build constraints")
+	assert.Contains(t, string(file.Content), `Results("Split", "head", "tail")`)
+}

@@ -46,7 +46,7 @@ func (s *surveyor) methods(t *types.Named, set *types.MethodSet) (methods []meth
 		if len(params) > 0 && isNamed(params[0], "context.Context") {
 			params = params[1:]
 		}
-		if n := len(results); n > 0 && isNamed(results[n-1], "error") {
+		if n := len(results); n > 0 && isError(results[n-1].Type()) {
 			results = results[:n-1]
 		}
 		m := method{field: field{fn.Name(), s.doc(fn)}, params: names(params)}
@@ -56,6 +56,12 @@ func (s *surveyor) methods(t *types.Named, set *types.MethodSet) (methods []meth
 		methods = append(methods, m)
 	}
 	return methods
+}
+
+// isError looks for the method, since an unresolved type implements everything.
+func isError(t types.Type) bool {
+	m := types.NewMethodSet(t).Lookup(nil, "Error")
+	return m != nil && m.Type().String() == "func() string"
 }
 
 func isNamed(v *types.Var, name string) bool { return types.Unalias(v.Type()).String() == name }

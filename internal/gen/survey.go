@@ -159,6 +159,10 @@ func (s *surveyor) visitNamed(t *types.Named) {
 			return
 		}
 		receiver, documented = t, true
+		if slices.Contains(slices.Collect(under.EmbeddedTypes()), types.Type(types.Typ[types.Invalid])) {
+			s.notes = append(s.notes, fmt.Sprintf("%s.%s embeds an interface that is missing or in a file with build constraints, so its methods are left out",
+				s.pkg.Name(), obj.Name()))
+		}
 	case *types.Struct:
 		e.fields, documented = s.fields(under), true
 	default:
