@@ -54,11 +54,15 @@ func encodeNamed(arguments reflect.Value) ([]byte, error) {
 	names := arguments.MapKeys()
 	slices.SortFunc(names, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	text := []byte{'{'}
-	for i, name := range names {
-		if i > 0 {
+	for _, name := range names {
+		given := arguments.MapIndex(name).Interface()
+		if v := reflect.ValueOf(given); v.Kind() == reflect.Pointer && v.IsNil() {
+			continue
+		}
+		if len(text) > 1 {
 			text = append(text, ',')
 		}
-		value, err := encodeValue(arguments.MapIndex(name).Interface())
+		value, err := encodeValue(given)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

@@ -49,6 +49,7 @@ func TestArgumentsTakeManyForms(t *testing.T) {
 		{map[string]any{"n": 3.0, "tags": []any{"a"}}, `{"n":3,"tags":["a"]}`},
 		{map[string]any{"n": json.Number("3")}, `{"n":3}`},
 		{map[string]int{"n": 3}, `{"n":3}`},
+		{map[string]any{"due_in": (*string)(nil), "n": new(3)}, `{"n":3}`},
 		{text, text},
 		{[]byte(text), text},
 		{json.RawMessage(text), text},

@@ -38,12 +38,14 @@ var tagInData = regexp.MustCompile(`(?i)<(\s*/?\s*` + dataTag + `)`)
 // quote adds the Host's text. A "<" can only be in one of its strings, where an
 // escape means the same, so the text cannot close the tag.
 func (r reply) quote(text string) reply {
-	text = tagInData.ReplaceAllString(strings.TrimSuffix(text, "\n"), `\u003c$1`)
-	return r.say("<%s>\n%s\n</%[1]s>", dataTag, text)
+	return r.say("<%s>\n%s\n</%[1]s>", dataTag, escapeTags(strings.TrimSuffix(text, "\n")))
 }
+
+func escapeTags(text string) string { return tagInData.ReplaceAllString(text, `\u003c$1`) }
 
 // show is quote within the limit. Less says how to ask for less.
 func (t *turn) show(r reply, text string, size int, less string) reply {
+	text = escapeTags(text)
 	if size = max(size, len(text)); size <= t.limit {
 		return r.quote(text)
 	}
@@ -55,6 +57,7 @@ const outcomeUnknown = "Outcome unknown: the operation may or may not have run. 
 
 // explain puts an error into words for the model. The Host's own are passed on
 // only where they can help; the others speak of what the model never sees.
+// Tokens are those that a call sent, and nil for any other request.
 func (t *turn) explain(path wip.Path, err error, tokens ...wip.Optional) reply {
 	f, refused := errors.AsType[*wip.Failure](err)
 	if !refused {
@@ -76,8 +79,8 @@ func (t *turn) explain(path wip.Path, err error, tokens ...wip.Optional) reply {
 		return failure("The Host cannot be reached. Nothing ran.")
 	case !refused, f.Code == wip.CodeInvalidRequest:
 		return failure("The Host does not follow the protocol. Nothing ran.")
-	case f.Code == wip.CodeNotFound:
-		return failure("There is no Object at %s, or the operation did not find what it needs. Nothing was changed. Use tree to see what exists.", jsonio.Show(path))
+	case f.Code == wip.CodeNotFound && tokens == nil:
+		return failure("There is no Object at %s. Nothing was changed. Use tree to see what exists.", jsonio.Show(path))
 	case outOfDate(err):
 		return failure("%s changed while it was being used. Nothing ran. Inspect it, then try again.", jsonio.Show(path))
 	}

@@ -132,7 +132,7 @@ func TestAnUnknownOutcomeSaysToLookFirst(t *testing.T) {
 
 func TestNoFailureSpeaksOfRefsOrValidators(t *testing.T) {
 	for _, code := range []wip.Code{
-		wip.CodeInvalidRequest, wip.CodeNotFound, wip.CodeValidatorMismatch, wip.CodeValidatorRequired, wip.CodeInterfaceMismatch,
+		wip.CodeInvalidRequest, wip.CodeValidatorMismatch, wip.CodeValidatorRequired, wip.CodeInterfaceMismatch,
 		wip.CodeInterfaceValidatorRequired, wip.CodeInterfaceValidatorMismatch, wip.CodeOperationOutcomeUnknown, wip.CodePermissionDenied,
 	} {
 		w := newWorld(t)
@@ -145,6 +145,15 @@ func TestNoFailureSpeaksOfRefsOrValidators(t *testing.T) {
 		}
 		assert.NotContains(t, w.model(t).fails("invoke", `{"path":"/todos","operation":"list"}`), "send")
 	}
+}
+
+func TestAnOperationThatFindsNothingSaysWhat(t *testing.T) {
+	w := newWorld(t)
+	w.remote.call = func(_ context.Context, call wip.Call) (wip.Result, error) {
+		return wip.Result{}, &wip.Failure{Code: wip.CodeNotFound, Message: "no such title at " + call.Validator.Value}
+	}
+	assert.Equal(t, "Refused with not_found. Nothing was changed.\n"+data("no such title at …"),
+		w.model(t).fails("invoke", `{"path":"/todos","operation":"list"}`))
 }
 
 func TestTheHostsTextStaysData(t *testing.T) {
@@ -168,6 +177,10 @@ func TestALargeResultIsCut(t *testing.T) {
 	assert.NotContains(t, text, "\ufffd")
 	assert.Contains(t, text, "Cut to the limit of 32768 bytes, from 6000002. The operation ran")
 	assert.Contains(t, text, "To get less")
+
+	escaped := newWorld(t).model(t).ok("invoke", `{"path":"/todos","operation":"repeat","arguments":{"text":"<host-data","times":3000}}`)
+	assert.Less(t, len(escaped), 33<<10)
+	assert.Contains(t, escaped, "Cut to the limit")
 }
 
 func manyTitles(n int) []string {

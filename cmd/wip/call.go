@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
@@ -22,7 +23,8 @@ var errResultLost = errors.New("the operation ran, but its result could not be w
 
 type callCommand struct {
 	*globals
-	argsFlag, interfaceFlag string
+	argsFlags     []string
+	interfaceFlag string
 }
 
 func newCallCommand(g *globals) *cobra.Command {
@@ -46,7 +48,7 @@ that member of --args.`,
 		ValidArgsFunction: c.complete,
 		RunE:              c.run,
 	}
-	cmd.Flags().StringVar(&c.argsFlag, "args", "", "the arguments as a `JSON` object, @FILE, or - for standard input")
+	cmd.Flags().StringArrayVar(&c.argsFlags, "args", nil, "the arguments as a `JSON` object, @FILE, or - for standard input")
 	cmd.Flags().StringVarP(&c.interfaceFlag, "interface", "i", "", "the Interface, as `NAME` or scope::name, if several have the operation")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("interface", c.completeInterface))
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
@@ -58,8 +60,10 @@ that member of --args.`,
 func (c *callCommand) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
 	given, err := parseGiven(args[2:])
-	if err == nil && cmd.Flags().Changed("args") {
-		given.members, err = readArgsFlag(ctx, c.argsFlag, cmd.InOrStdin())
+	if len(c.argsFlags) > 1 {
+		err = usagef("--args is given more than once; give one, and further arguments as name=value")
+	} else if err == nil && len(c.argsFlags) == 1 {
+		given.members, err = readArgsFlag(ctx, c.argsFlags[0], cmd.InOrStdin())
 	}
 	if err != nil {
 		return err
@@ -130,11 +134,15 @@ func (c *callCommand) printResult(cmd *cobra.Command, t *wip.Type, result jsonte
 	return reportedError{exitOtherCase}
 }
 
+// maxIndent is how deep a result may be and still be indented, which takes space
+// for each line times its depth.
+const maxIndent = 20
+
 // writeResult changes only white space, so numbers keep their digits.
 func writeResult(w io.Writer, result jsontext.Value, indent bool) (err error) {
 	switch kind := result.Kind(); {
 	case kind != '{' && kind != '[': // a file's text, however long, has no layout
-	case indent:
+	case indent && jsonio.Inspect(result, maxIndent) == nil:
 		err = result.Indent(jsontext.WithIndent("  "))
 	case bytes.IndexByte(result, '\n') >= 0: // or it is one line already
 		err = result.Compact()

@@ -98,6 +98,10 @@ func TestExitStatusSaysWhatHappened(t *testing.T) {
 		{[]string{"check", "http://127.0.0.1/wip"}, 2, "", "after --endpoint"},
 		{[]string{"check", "/shed"}, 1, "", "not_found"},
 		{[]string{"tre"}, 2, "", "tree"},
+		{[]string{"help", "tre"}, 2, "", "tree"},
+		{[]string{"completion", "bsh"}, 2, "", "bash"},
+		{[]string{"tree", "--bogus", "--json"}, 2, "", `{"error":{"code":"usage"`},
+		{[]string{"call", "/shop", "order", "--args", `{"title":"a"}`, "--args", `{"title":"b"}`}, 2, "", "more than once"},
 	} {
 		got := term.wip(c.args...)
 		assert.Equal(t, c.status, got.status, "%q", c.args)
@@ -161,4 +165,12 @@ func TestAnInterruptEndsTheWaitForStandardInput(t *testing.T) {
 func TestJSONIsOneLineHoweverTheHostLaysItOut(t *testing.T) {
 	term := terminalAt(t, tampered{route: wip.RouteCallOperation, answer: rewriting(`,"value"`, ",\r\n\t\"value\"")}.around(teaHandler(t, newTeaShop())))
 	assert.Equal(t, `{"$case":"ok","value":1}`+"\n", term.wip("call", "/shop", "sip", "--json").stdout)
+}
+
+func TestADeepResultIsPrintedOnOneLine(t *testing.T) {
+	for depth, lines := range map[int]int{maxIndent: 2*maxIndent + 1, maxIndent + 1: 1, 9000: 1} {
+		var out strings.Builder
+		require.NoError(t, writeResult(&out, []byte(strings.Repeat("[", depth)+"1"+strings.Repeat("]", depth)), true))
+		assert.Equal(t, lines, strings.Count(out.String(), "\n"), depth)
+	}
 }

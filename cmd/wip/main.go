@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 )
 
@@ -29,6 +30,8 @@ func run(ctx context.Context, args []string, p process) int {
 	root.SetIn(p.stdin)
 	root.SetOut(p.stdout)
 	root.SetErr(p.stderr)
+	addBuiltins(root) // after SetOut, which completion reads at once
 	cmd, err := root.ExecuteContextC(ctx)
+	g.json = g.json || !g.started && slices.Contains(args, "--json") // parsing stops at a bad flag
 	return g.finish(cmd, err)
 }

@@ -30,8 +30,8 @@ then acts with the credentials that it was given.`,
 			if err != nil {
 				return err
 			}
-			return mcp.Serve(cmd.Context(), host, cmd.InOrStdin(), cmd.OutOrStdout(),
-				mcp.MaxOutputBytes(limit), mcp.Logger(slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))))
+			log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{ReplaceAttr: g.redactErrors}))
+			return mcp.Serve(cmd.Context(), discreetHost{host, g}, cmd.InOrStdin(), cmd.OutOrStdout(), mcp.MaxOutputBytes(limit), mcp.Logger(log))
 		},
 	}
 	cmd.Flags().IntVar(&limit, "max-output", 32<<10, "cut the Host's text in a tool's result to this many `bytes`")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -30,27 +31,45 @@ func TestMCPServesTheHostOnStandardStreams(t *testing.T) {
 	}))
 	defer server.Close()
 
+	text, stderr := askOverMCP(t, server.URL, "invoke", map[string]string{"path": "/greeter", "operation": "greet"})
+	assert.Regexp(t, `(?s)"hello hello .*Cut to the limit of 2000 bytes`, text)
+	assert.Empty(t, stderr)
+}
+
+func TestMCPGivesTheTokenToNeitherTheModelNorTheLog(t *testing.T) {
+	for status, body := range map[int]string{500: `{"error":{"code":"internal","message":"bad %s"}}`, 502: `bad %s`} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(status)
+			fmt.Fprintf(w, body, r.Header.Get("Authorization"))
+		}))
+		defer server.Close()
+		text, stderr := askOverMCP(t, server.URL, "tree", map[string]string{"path": "/"})
+		assert.Contains(t, text+stderr, "bad Bearer [redacted]")
+		assert.NotContains(t, text+stderr, "secret")
+	}
+}
+
+// askOverMCP runs the command for one call of a tool.
+func askOverMCP(t *testing.T, endpoint, tool string, arguments map[string]string) (text, stderr string) {
 	stdin, toCommand := io.Pipe()
 	fromCommand, stdout := io.Pipe()
-	var stderr strings.Builder
+	var log strings.Builder
 	status := make(chan int, 1)
 	go func() {
-		env := map[string]string{"WIP_ENDPOINT": server.URL, "WIP_TOKEN": "secret"}
+		env := map[string]string{"WIP_ENDPOINT": endpoint, "WIP_TOKEN": "secret"}
 		status <- run(t.Context(), []string{"mcp", "--max-output", "2000"},
-			process{stdin: stdin, stdout: stdout, stderr: &stderr, getenv: func(name string) string { return env[name] }})
+			process{stdin: stdin, stdout: stdout, stderr: &log, getenv: func(name string) string { return env[name] }})
 		assert.NoError(t, errors.Join(stdin.Close(), stdout.Close()))
 	}()
 	agent := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil)
 	session, err := agent.Connect(t.Context(), &sdk.IOTransport{Reader: fromCommand, Writer: toCommand}, nil)
 	require.NoError(t, err)
-
-	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "invoke", Arguments: map[string]string{"path": "/greeter", "operation": "greet"}})
+	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
 	require.NoError(t, err)
-	assert.Regexp(t, `(?s)"hello hello .*Cut to the limit of 2000 bytes`, result.Content[0].(*sdk.TextContent).Text)
-
 	require.NoError(t, session.Close())
 	assert.Equal(t, exitDone, <-status)
-	assert.Empty(t, stderr.String())
+	return result.Content[0].(*sdk.TextContent).Text, log.String()
 }
 
 func TestMCPRefusesBadUsageBeforeItSpeaks(t *testing.T) {

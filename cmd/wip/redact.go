@@ -1,9 +1,15 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"log/slog"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wipgo/wipgo/internal/redact"
+	"github.com/wipgo/wipgo/wip"
 )
 
 var secretHeader = regexp.MustCompile(`(?i)auth|cookie|token|key|secret|pass|session`)
@@ -28,34 +34,40 @@ func (g *globals) secrets() []string {
 	return slices.DeleteFunc(secrets, func(secret string) bool { return secret == "" })
 }
 
-// redact takes credentials out of a message, in which a server may have echoed
-// them. Messages are cut short, so the start of a long secret counts too.
-func (g *globals) redact(message string) string {
-	const telling, mark = 12, "[redacted]"
-	for _, secret := range g.secrets() {
-		start := secret[:min(len(secret), telling)]
-		var b strings.Builder
-		for {
-			before, _, found := strings.Cut(message, start)
-			if b.WriteString(before); !found {
-				break
-			}
-			rest, n := message[len(before):], len(start)
-			for n < min(len(rest), len(secret)) && rest[n] == secret[n] {
-				n++
-			}
-			// A short secret is also a piece of ordinary words.
-			if message = rest[n:]; len(secret) < telling && (isLetter(before, len(before)-1) || isLetter(message, 0)) {
-				b.WriteString(start)
-			} else {
-				b.WriteString(mark)
-			}
-		}
-		message = b.String()
+func (g *globals) redact(message string) string { return redact.Text(message, g.secrets()) }
+
+// redactErrors is a [slog.HandlerOptions.ReplaceAttr].
+func (g *globals) redactErrors(_ []string, a slog.Attr) slog.Attr {
+	if err, ok := a.Value.Any().(error); ok {
+		return slog.String(a.Key, g.redact(err.Error()))
 	}
-	return message
+	return a
 }
 
-func isLetter(text string, i int) bool {
-	return 0 <= i && i < len(text) && 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z'
+// A discreetHost takes credentials out of a Host's failures.
+type discreetHost struct {
+	wip.Host
+	*globals
+}
+
+func (h discreetHost) censor(err error) error {
+	if failure, ok := errors.AsType[*wip.Failure](err); ok {
+		failure.Message = h.redact(failure.Message)
+	}
+	return err
+}
+
+func (h discreetHost) Observe(ctx context.Context, path wip.Path, depth uint32) (wip.Observation, error) {
+	seen, err := h.Host.Observe(ctx, path, depth)
+	return seen, h.censor(err)
+}
+
+func (h discreetHost) FetchInterface(ctx context.Context, ref wip.Reference) (wip.Interface, error) {
+	iface, err := h.Host.FetchInterface(ctx, ref)
+	return iface, h.censor(err)
+}
+
+func (h discreetHost) CallOperation(ctx context.Context, call wip.Call) (wip.Result, error) {
+	result, err := h.Host.CallOperation(ctx, call)
+	return result, h.censor(err)
 }

@@ -56,6 +56,28 @@ Exit status:
 	return root
 }
 
+// addBuiltins adds cobra's help and completion, which would answer a name that
+// they do not know with help and status 0.
+func addBuiltins(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if found, _, _ := root.Find(args); found == root {
+					return noCommand(root, args)
+				}
+				return nil
+			}
+		case "completion":
+			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, func(*cobra.Command, []string) error {
+				return usagef("name a shell: bash, zsh, fish or powershell")
+			}
+		}
+	}
+}
+
 func noCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil

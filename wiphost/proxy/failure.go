@@ -11,6 +11,7 @@ import (
 
 	"github.com/wipgo/wipgo/client"
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/redact"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -35,12 +36,17 @@ func (h *hop) explain(err error) error {
 	unknown := errors.Is(err, client.ErrOutcomeUnknown)
 	late := h.route != wip.RouteCallOperation && ended(h.ctx) // whatever the upstream made of that
 	if failed && !unknown && !late && failure.Code != wip.CodeInternal && failure.Code != wip.CodeInvalidRequest {
-		if what, ok := advice[failure.Code]; ok {
+		// A call's Object has just been observed, so it is the operation that finds nothing.
+		if what, ok := advice[failure.Code]; ok && (failure.Code != wip.CodeNotFound || h.route != wip.RouteCallOperation) {
 			return h.failure(failure.Code, what)
 		}
-		return h.failure(failure.Code, "says: "+conceal(failure.Message, append(h.credentials(), h.addresses()...)))
+		message := redact.Text(failure.Message, h.credentials())
+		for _, address := range h.addresses() {
+			message = strings.ReplaceAll(message, address, redact.Mark)
+		}
+		return h.failure(failure.Code, "says: "+message)
 	}
-	cause := conceal(err.Error(), h.credentials())
+	cause := redact.Text(err.Error(), h.credentials())
 	_, invalid := errors.AsType[*client.InvalidResponseError](err)
 	transport, _ := errors.AsType[*client.TransportError](err)
 	code, what := wip.CodeInternal, "is unavailable"
@@ -91,11 +97,12 @@ func (h *hop) credentials() []string {
 		basic := base64.StdEncoding.EncodeToString([]byte(h.endpoint.User.Username() + ":" + password))
 		values = append(values, h.endpoint.User.String(), cmp.Or(password, h.endpoint.User.Username()), basic)
 	}
-	return values
+	const shortest = 4 // less is no secret, and would be found in every message
+	return slices.DeleteFunc(values, func(value string) bool { return len(value) < shortest })
 }
 
-// addresses returns the ways to write where the upstream is. A bare name such as
-// "todo" is left out, being as likely an ordinary word.
+// addresses returns the ways to write where the upstream is, longest first. A bare
+// name such as "todo" is left out, being as likely an ordinary word.
 func (h *hop) addresses() []string {
 	if h.endpoint == nil {
 		return nil
@@ -108,16 +115,4 @@ func (h *hop) addresses() []string {
 		}
 	}
 	return all
-}
-
-// conceal takes secrets out of text that the upstream may have echoed them in.
-func conceal(text string, secrets []string) string {
-	const shortest = 4 // less is no secret, and would be found in every message
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		if len(secret) >= shortest {
-			text = strings.ReplaceAll(text, secret, "[hidden]")
-		}
-	}
-	return text
 }

@@ -85,6 +85,10 @@ func TestTheUpstreamsOwnVerdictsAreRelayed(t *testing.T) {
 	g := gateway(t, newLibrary(t).server)
 	assert.Equal(t, `the Host at "/up" says: not today`, refused(t, wip.CodePermissionDenied, g.wire, bare("refuse", `{"message":"not today"}`)))
 	refused(t, wip.CodeOperationOutcomeUnknown, g.wire, bare("crash", "{}"))
+
+	l := newLibrary(t)
+	l.on("call_operation", answer(http.StatusNotFound, `{"error":{"code":"not_found","message":"no such ISBN"}}`))
+	assert.Equal(t, `the Host at "/up" says: no such ISBN`, refused(t, wip.CodeNotFound, gateway(t, l.server).wire, bare("crash", "{}")))
 }
 
 func TestACallThatWasNeverSentIsInternal(t *testing.T) {
@@ -287,10 +291,16 @@ func TestMessagesKeepTheUpstreamsAddressAndCredentials(t *testing.T) {
 	address := l.Listener.Addr().String()
 	g.mount(t, "/up", proxy.New("http://svc:hunter2@"+address, proxy.Header("X-Key", "Key k-12345"), proxy.ForwardHeaders("Authorization")))
 	echoed := fmt.Sprintf(`{"message":"%s or %s refuses hunter2, c3ZjOmh1bnRlcjI=, k-12345 and t-6789"}`, l.URL, address)
-	assert.Equal(t, `the Host at "/up" says: [hidden] or [hidden] refuses [hidden], [hidden], [hidden] and [hidden]`,
+	assert.Equal(t, `the Host at "/up" says: [redacted] or [redacted] refuses [redacted], [redacted], [redacted] and [redacted]`,
 		refused(t, wip.CodePermissionDenied, g.as(t, "Bearer t-6789"), bare("refuse", echoed)))
 
 	l.on("", answer(http.StatusUnauthorized, "k-12345 has expired"))
 	assert.Contains(t, refused(t, wip.CodeInternal, g.wire, bare("crash", "{}")), "wants other credentials")
-	assert.Contains(t, g.log.String(), "[hidden] has expired")
+	assert.Contains(t, g.log.String(), "[redacted] has expired")
+
+	long := "Bearer " + strings.Repeat("eyJhbGci", 30)
+	l.on("", answer(http.StatusBadGateway, "denied for "+long))
+	refused(t, wip.CodeInternal, g.as(t, long), bare("crash", "{}"))
+	assert.Contains(t, g.log.String(), "denied for ")
+	assert.NotContains(t, g.log.String(), "eyJ", "though the message was cut inside it")
 }
