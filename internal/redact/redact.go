@@ -1,44 +1,44 @@
 // Package redact keeps credentials out of messages and logs.
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Mark stands where a secret was.
 const Mark = "[redacted]"
 
-// Text takes secrets out of a message, in which a server may have echoed
-// them. Messages are cut short, so the start of a long secret counts too. No
-// secret may be empty.
+// Text takes secrets out of a message, in which a server may have echoed them.
+// Secrets may start alike, as JWTs do, so the one that matches furthest counts.
 func Text(message string, secrets []string) string {
-	const telling = 12
-	for _, secret := range slices.SortedFunc(slices.Values(secrets), longestFirst) {
-		start := secret[:min(len(secret), telling)]
-		var b strings.Builder
-		for {
-			before, _, found := strings.Cut(message, start)
-			if b.WriteString(before); !found {
-				break
-			}
-			rest, n := message[len(before):], len(start)
-			for n < min(len(rest), len(secret)) && rest[n] == secret[n] {
-				n++
-			}
-			// A short secret is also a piece of ordinary words.
-			if message = rest[n:]; len(secret) < telling && (isLetter(before, len(before)-1) || isLetter(message, 0)) {
-				b.WriteString(start)
-			} else {
-				b.WriteString(Mark)
-			}
+	var b strings.Builder
+	for at := 0; at < len(message); {
+		longest := 0
+		for _, secret := range secrets {
+			longest = max(longest, shown(message, at, secret))
 		}
-		message = b.String()
+		if longest > 0 {
+			b.WriteString(Mark)
+		} else {
+			b.WriteByte(message[at])
+		}
+		at += max(longest, 1)
 	}
-	return message
+	return b.String()
 }
 
-func longestFirst(a, b string) int { return len(b) - len(a) }
+// shown returns how many bytes of secret the message gives away at a place.
+// Messages are cut short, so the start of a long secret counts too. A short one
+// counts only as a word, since it is also a piece of ordinary words.
+func shown(message string, at int, secret string) int {
+	const telling = 12
+	n := 0
+	for n < min(len(message)-at, len(secret)) && message[at+n] == secret[n] {
+		n++
+	}
+	if n >= telling || n == len(secret) && !isLetter(message, at-1) && !isLetter(message, at+n) {
+		return n
+	}
+	return 0
+}
 
 func isLetter(text string, i int) bool {
 	return 0 <= i && i < len(text) && 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z'

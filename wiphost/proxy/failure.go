@@ -40,13 +40,9 @@ func (h *hop) explain(err error) error {
 		if what, ok := advice[failure.Code]; ok && (failure.Code != wip.CodeNotFound || h.route != wip.RouteCallOperation) {
 			return h.failure(failure.Code, what)
 		}
-		message := redact.Text(failure.Message, h.credentials())
-		for _, address := range h.addresses() {
-			message = strings.ReplaceAll(message, address, redact.Mark)
-		}
-		return h.failure(failure.Code, "says: "+message)
+		return h.failure(failure.Code, "says: "+h.conceal(failure.Message, h.addresses()...))
 	}
-	cause := redact.Text(err.Error(), h.credentials())
+	cause := h.conceal(err.Error())
 	_, invalid := errors.AsType[*client.InvalidResponseError](err)
 	transport, _ := errors.AsType[*client.TransportError](err)
 	code, what := wip.CodeInternal, "is unavailable"
@@ -97,12 +93,11 @@ func (h *hop) credentials() []string {
 		basic := base64.StdEncoding.EncodeToString([]byte(h.endpoint.User.Username() + ":" + password))
 		values = append(values, h.endpoint.User.String(), cmp.Or(password, h.endpoint.User.Username()), basic)
 	}
-	const shortest = 4 // less is no secret, and would be found in every message
-	return slices.DeleteFunc(values, func(value string) bool { return len(value) < shortest })
+	return values
 }
 
-// addresses returns the ways to write where the upstream is, longest first. A bare
-// name such as "todo" is left out, being as likely an ordinary word.
+// addresses returns the ways to write where the upstream is. A bare name such as
+// "todo" is left out, being as likely an ordinary word.
 func (h *hop) addresses() []string {
 	if h.endpoint == nil {
 		return nil
@@ -115,4 +110,19 @@ func (h *hop) addresses() []string {
 		}
 	}
 	return all
+}
+
+// conceal takes the request's credentials, and more, out of text that the upstream
+// may have echoed them in. Strangers read it, so short ones go even inside words.
+func (h *hop) conceal(text string, more ...string) string {
+	const shortest = 4 // less is no secret, and would be found in every message
+	tooShort := func(secret string) bool { return len(secret) < shortest }
+	credentials := slices.DeleteFunc(h.credentials(), tooShort)
+	text = redact.Text(text, credentials)
+	secrets := slices.DeleteFunc(append(credentials, more...), tooShort)
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, redact.Mark)
+	}
+	return text
 }

@@ -293,6 +293,8 @@ func TestMessagesKeepTheUpstreamsAddressAndCredentials(t *testing.T) {
 	echoed := fmt.Sprintf(`{"message":"%s or %s refuses hunter2, c3ZjOmh1bnRlcjI=, k-12345 and t-6789"}`, l.URL, address)
 	assert.Equal(t, `the Host at "/up" says: [redacted] or [redacted] refuses [redacted], [redacted], [redacted] and [redacted]`,
 		refused(t, wip.CodePermissionDenied, g.as(t, "Bearer t-6789"), bare("refuse", echoed)))
+	assert.Equal(t, `the Host at "/up" says: password[redacted]`,
+		refused(t, wip.CodePermissionDenied, g.wire, bare("refuse", `{"message":"passwordhunter2"}`)))
 
 	l.on("", answer(http.StatusUnauthorized, "k-12345 has expired"))
 	assert.Contains(t, refused(t, wip.CodeInternal, g.wire, bare("crash", "{}")), "wants other credentials")
