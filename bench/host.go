@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -73,7 +72,7 @@ func observing() error {
 func children() error {
 	var contestants []contestant
 	for _, n := range []int{10, 1_000_000} {
-		if name := fmt.Sprint("one of ", n); regexp.MustCompile(*only).MatchString("call on a child/" + name) {
+		if name := fmt.Sprint("one of ", n); chosen("call on a child/" + name) {
 			host, _ := shelfHost(n)
 			contestants = append(contestants, calling(name, host, "/shelf/7", "lend", []byte("{}"), any(nil)))
 		}
@@ -150,7 +149,7 @@ func growth() error {
 
 // cores times read-only calls to one Object by the clock, on one core and on two.
 func cores() error {
-	if !regexp.MustCompile(*only).MatchString("cores") {
+	if !chosen("cores") {
 		return nil
 	}
 	j := smallCall()

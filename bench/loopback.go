@@ -36,7 +36,7 @@ func loopback() error {
 }
 
 func overLoopback[In, Out any](workload string, j job[In, Out]) error {
-	if !regexp.MustCompile(*only).MatchString(workload) {
+	if !chosen(workload) {
 		return nil
 	}
 	host := hostOf(&collection[In, Out]{service[In, Out]{do: j.do}})

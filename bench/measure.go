@@ -32,6 +32,9 @@ func processorTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
+// chosen reports whether -only asks for a row.
+func chosen(row string) bool { return regexp.MustCompile(*only).MatchString(row) }
+
 // race lets the contestants take turns on one core, so that a noisy spell hits
 // them alike, and returns each one's median.
 func race(workload string, contestants ...contestant) ([]cost, error) {

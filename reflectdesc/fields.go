@@ -95,6 +95,16 @@ func isLock(t reflect.Type) bool {
 	return path == "sync" || path == "sync/atomic"
 }
 
+// memberOf reads the json tag of owner's field. The member has no place yet.
+func memberOf(owner reflect.Type, f reflect.StructField) member {
+	tag := strings.Split(f.Tag.Get("json"), ",")
+	m := member{StructField: f, owner: owner, name: tag[0], tagged: tag[0] != "", options: tag[1:]}
+	if !m.tagged || f.Tag.Get("json") == "-" {
+		m.name = SnakeCase(f.Name)
+	}
+	return m
+}
+
 // members lists every field of t in order, with those of embedded structs in
 // place of the struct, as encoding/json promotes them.
 func (c *Catalog) members(t reflect.Type) []member {
@@ -103,14 +113,8 @@ func (c *Catalog) members(t reflect.Type) []member {
 	walk = func(owner reflect.Type, at place, outer []reflect.Type) {
 		outer = append(slices.Clip(outer), owner)
 		for f := range owner.Fields() {
-			tag := strings.Split(f.Tag.Get("json"), ",")
-			m := member{
-				StructField: f, place: place{at.hops, at.offset + f.Offset},
-				owner: owner, name: tag[0], tagged: tag[0] != "", depth: len(outer), options: tag[1:], embedders: outer,
-			}
-			if !m.tagged || f.Tag.Get("json") == "-" {
-				m.name = SnakeCase(f.Name)
-			}
+			m := memberOf(owner, f)
+			m.place, m.depth, m.embedders = place{at.hops, at.offset + f.Offset}, len(outer), outer
 			inner := Pointee(f.Type)
 			switch {
 			case !f.Anonymous || m.tagged || m.role() != "" || inner.Kind() != reflect.Struct ||

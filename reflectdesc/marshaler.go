@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"strings"
 )
 
 // has reports whether t or its pointer implements I.
@@ -27,12 +26,16 @@ func hasMarshalers(t reflect.Type) bool { return hasTextMethods(t) || hasJSONMet
 // isText reports whether t travels as its text. A struct's own JSON methods come
 // before text methods that it merely embeds.
 func isText(t reflect.Type) bool {
-	return hasTextMethods(t) && (!hasEmbedded(t) || declares(t, "MarshalText", "UnmarshalText") || !declares(t, "MarshalJSON", "UnmarshalJSON"))
+	return hasTextMethods(t) && (!hasEmbedded(t) || declaresText(t) || !declaresJSON(t))
 }
 
 func hasEmbedded(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return f.Anonymous })
 }
+
+func declaresText(t reflect.Type) bool { return declares(t, "MarshalText", "UnmarshalText") }
+
+func declaresJSON(t reflect.Type) bool { return declares(t, "MarshalJSON", "UnmarshalJSON") }
 
 // declares reports whether one of the methods is written for t itself. Package
 // reflect does not say, but a promoted method is a wrapper with no source file.
@@ -54,7 +57,7 @@ func declares(t reflect.Type, methods ...string) bool {
 // eclipsed returns a field that t would lose, because the marshalers of a type
 // that it embeds speak for all of it; or "".
 func (c *Catalog) eclipsed(t reflect.Type) string {
-	if !hasEmbedded(t) || !hasMarshalers(t) || declares(t, "MarshalText", "UnmarshalText", "MarshalJSON", "UnmarshalJSON") {
+	if !hasEmbedded(t) || !hasMarshalers(t) || declaresText(t) || declaresJSON(t) {
 		return ""
 	}
 	var lost string
@@ -119,7 +122,7 @@ func (b *bypass) find(t reflect.Type, passwords bool) string {
 		return "the conversion of " + shortName(t)
 	}
 	for f := range t.Fields() {
-		m := member{StructField: f, owner: t, name: SnakeCase(f.Name), tagged: strings.Split(f.Tag.Get("json"), ",")[0] != ""}
+		m := memberOf(t, f)
 		switch {
 		case f.Tag.Get("json") == "-" || !f.IsExported() && !f.Anonymous:
 		case m.role() == "-" || m.isChild() || b.catalog.of(t).Fields[f.Name].Omit:

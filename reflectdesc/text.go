@@ -79,7 +79,7 @@ func (c *compiler) text(t reflect.Type, where string) *plan {
 		return c.mistake(t, where, "%s has MarshalText but no UnmarshalText; add it, or register a conversion", shortName(t))
 	}
 	source := t
-	if hasEmbedded(t) && t.NumField() == 1 && !declares(t, "MarshalText", "UnmarshalText") {
+	if hasEmbedded(t) && t.NumField() == 1 && !declaresText(t) {
 		source = Pointee(t.Field(0).Type)
 	}
 	form, known := textForms[source.PkgPath()+"."+source.Name()]

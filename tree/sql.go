@@ -99,7 +99,7 @@ func (d *database) begin(ctx context.Context, options *sql.TxOptions) (*sql.Tx, 
 
 // transact runs fn in a transaction, which it commits only if a write stands.
 func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
-	d, committing, committed := h.guard.database, false, false
+	d, endedHere, committed := h.guard.database, false, false
 	defer func() {
 		if !committed && !v.effect {
 			v.Unwrite()
@@ -122,7 +122,7 @@ func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
 		return fmt.Errorf("beginning a transaction: %w", err)
 	}
 	defer func() {
-		if errors.Is(h.tx.Rollback(), sql.ErrTxDone) && write && !committing && v.ctx.Err() == nil {
+		if errors.Is(h.tx.Rollback(), sql.ErrTxDone) && write && !endedHere && v.ctx.Err() == nil {
 			v.effect, err = true, errors.Join(errEnded, err)
 		}
 	}()
@@ -139,10 +139,9 @@ func (v *Visit) transact(h *hold, write bool, fn func() error) (err error) {
 	if err := v.ctx.Err(); err != nil { // database/sql has rolled back, or is about to
 		return err
 	}
-	v.effect, committing = true, true
-	if err := h.tx.Commit(); errors.Is(err, sql.ErrTxDone) && v.ctx.Err() == nil {
-		return errEnded
-	} else if err != nil {
+	v.effect = true
+	err = h.tx.Commit()
+	if endedHere = !errors.Is(err, sql.ErrTxDone); err != nil {
 		v.effect = !d.conflict(err) && !rolledBack(err)
 		return fmt.Errorf("committing: %w", err)
 	}

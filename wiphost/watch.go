@@ -13,10 +13,10 @@ import (
 // the service's own, so one is set only then. A method is never abandoned: one
 // that overruns is logged.
 //
-// Most interactions end within a glance, and watching a context costs as much as
-// decoding a small call. So the timer first fires after a glance, and only then
-// is the context of a read watched. It is left running between interactions: when
-// it fires for one that has ended, it serves the current one.
+// Most interactions end within a glance, and watching a context allocates. So the
+// timer first fires after a glance, and only then is the context of a read watched.
+// It is left running between interactions: when it fires for one that has ended,
+// it serves the current one.
 type watch struct {
 	mu      sync.Mutex
 	timer   *time.Timer

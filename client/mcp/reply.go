@@ -37,8 +37,10 @@ var tagInData = regexp.MustCompile(`(?i)<(\s*/?\s*` + dataTag + `)`)
 
 // quote adds the Host's text. A "<" can only be in one of its strings, where an
 // escape means the same, so the text cannot close the tag.
-func (r reply) quote(text string) reply {
-	return r.say("<%s>\n%s\n</%[1]s>", dataTag, escapeTags(strings.TrimSuffix(text, "\n")))
+func (r reply) quote(text string) reply { return r.enclose(escapeTags(text)) }
+
+func (r reply) enclose(escaped string) reply {
+	return r.say("<%s>\n%s\n</%[1]s>", dataTag, strings.TrimSuffix(escaped, "\n"))
 }
 
 func escapeTags(text string) string { return tagInData.ReplaceAllString(text, `\u003c$1`) }
@@ -47,9 +49,9 @@ func escapeTags(text string) string { return tagInData.ReplaceAllString(text, `\
 func (t *turn) show(r reply, text string, size int, less string) reply {
 	text = escapeTags(text)
 	if size = max(size, len(text)); size <= t.limit {
-		return r.quote(text)
+		return r.enclose(text)
 	}
-	return r.quote(jsonio.Clip(text, t.limit)).say("Cut to the limit of %d bytes, from %d. %s", t.limit, size, less)
+	return r.enclose(jsonio.Clip(text, t.limit)).say("Cut to the limit of %d bytes, from %d. %s", t.limit, size, less)
 }
 
 const outcomeUnknown = "Outcome unknown: the operation may or may not have run. Do not repeat it yet. " +
