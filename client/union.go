@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
@@ -29,7 +29,7 @@ func (u Union) Decode(into any) error {
 	if u.Value == nil {
 		return jsonio.Faultf("case %s has no payload", jsonio.Show(u.Case))
 	}
-	return reflectdesc.Unmarshal(u.Value, into)
+	return codec.Unmarshal(u.Value, into)
 }
 
 // MarshalJSON returns u as the wire has it.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -33,7 +33,7 @@ func encodeArguments(arguments any) ([]byte, error) {
 		case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String:
 			text, err = encodeNamed(v)
 		case v.Kind() != reflect.Pointer || !v.IsNil():
-			text, err = reflectdesc.Marshal(given)
+			text, err = codec.Marshal(given)
 		}
 	}
 	if _, misfit := errors.AsType[*jsonio.Fault](err); misfit {
@@ -75,7 +75,7 @@ func encodeValue(value any) ([]byte, error) {
 	if value == nil {
 		return []byte("null"), nil
 	}
-	return reflectdesc.Marshal(value)
+	return codec.Marshal(value)
 }
 
 // checkDestination finds the usual slip before the operation has run.
@@ -97,7 +97,7 @@ func decodeResult(t *wip.Type, value []byte, result any) error {
 	case *Union:
 		err = into.UnmarshalJSON(value)
 	case *any:
-		err = reflectdesc.Unmarshal(value, into)
+		err = codec.Unmarshal(value, into)
 	default:
 		outcome := Union{Case: "ok", Value: value}
 		if t.Kind == wip.KindUnion && slices.ContainsFunc(t.Cases, func(c wip.Case) bool { return c.Name == "ok" }) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-playground/validator/v10"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/wiphost"
 )
 
@@ -16,7 +16,7 @@ import (
 // nested ones included. It reports up to ten broken rules under their wire
 // names. Each rule is tried at set-up.
 func Validate() wiphost.Middleware {
-	return validateBy(reflectdesc.Judge{Field: fieldJudge(validator.New()), BySize: bySize})
+	return validateBy(codec.Judge{Field: fieldJudge(validator.New()), BySize: bySize})
 }
 
 // ValidateWith is [Validate] on the application's own validator, with its custom
@@ -25,7 +25,7 @@ func ValidateWith(v *validator.Validate) wiphost.Middleware {
 	if v == nil {
 		return wiphost.Middleware{Err: errors.New("middleware.ValidateWith got no validator; pass one, or use middleware.Validate")}
 	}
-	return validateBy(reflectdesc.Judge{Field: fieldJudge(v), Struct: structJudge(v)})
+	return validateBy(codec.Judge{Field: fieldJudge(v), Struct: structJudge(v)})
 }
 
 // bySize knows only the stock rules: an application's validator may redefine them.
@@ -37,7 +37,7 @@ func bySize(rule string) bool {
 	return false
 }
 
-func validateBy(judge reflectdesc.Judge) wiphost.Middleware {
+func validateBy(judge codec.Judge) wiphost.Middleware {
 	return wiphost.Middleware{Operation: func(op wiphost.Operation) (rules wiphost.Rules, err error) {
 		if op.Method != nil {
 			rules.Validate, err = op.Method.Validation(judge)
@@ -55,13 +55,13 @@ func fieldJudge(v *validator.Validate) func(ctx context.Context, value, parent a
 	}
 }
 
-func structJudge(v *validator.Validate) func(ctx context.Context, value any, skip map[string]bool) []reflectdesc.Breach {
-	return func(ctx context.Context, value any, skip map[string]bool) (breaches []reflectdesc.Breach) {
+func structJudge(v *validator.Validate) func(ctx context.Context, value any, skip map[string]bool) []codec.Breach {
+	return func(ctx context.Context, value any, skip map[string]bool) (breaches []codec.Breach) {
 		err := v.StructFilteredCtx(ctx, value, func(path []byte) bool {
 			return skip[string(path[bytes.LastIndexByte(path, '.')+1:])]
 		})
 		for _, broken := range brokenRules(err) {
-			breaches = append(breaches, reflectdesc.Breach{Field: broken.StructField(), Rule: ruleOf(broken)})
+			breaches = append(breaches, codec.Breach{Field: broken.StructField(), Rule: ruleOf(broken)})
 		}
 		return breaches
 	}

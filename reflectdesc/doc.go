@@ -1,6 +1,5 @@
-// Package reflectdesc compiles Go types, once, into plans. One plan yields a
-// type's part of a Descriptor, its decoder, its encoder and the walk that
-// applies validate rules, so they cannot disagree. The package alone decides
-// what a struct's fields are: data, children or state. It knows nothing of
-// paths or HTTP. Applications reach it through the options of package registry.
+// Package reflectdesc turns Go types into what the wire sees of them, with no
+// Host. [Describe] gives the Descriptor of a Go interface, and [Marshal] and
+// [Unmarshal] write and read values as a Host does, for a program that shares
+// the Host's Go types.
 package reflectdesc

@@ -3,7 +3,6 @@ package reflectdesc_test
 import (
 	"fmt"
 	"log"
-	"reflect"
 	"time"
 
 	"github.com/wipgo/wipgo/reflectdesc"
@@ -18,12 +17,12 @@ type StartArgs struct {
 	Length time.Duration `default:"5m" validate:"max=1h"`
 }
 
-func ExampleCompile() {
-	compiled, err := reflectdesc.Compile(reflect.TypeFor[Timer](), nil)
+func ExampleDescribe() {
+	descriptor, err := reflectdesc.Describe[Timer]()
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, p := range compiled.Descriptor.Operation("start").Parameters {
+	for _, p := range descriptor.Operation("start").Parameters {
 		fmt.Printf("%s (%s): %s\n", p.Name, p.Type.Kind, p.Documentation.Summary)
 	}
 	// Output:

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -23,7 +23,7 @@ type Definition struct {
 
 	whole    View
 	index    map[string]int
-	compiled *reflectdesc.Interface
+	compiled *codec.Interface
 	first    atomic.Pointer[binding] // most Interfaces have one Go type
 	bindings sync.Map                // reflect.Type to binding
 
@@ -35,7 +35,7 @@ type Definition struct {
 type Operation struct {
 	Name     string
 	ReadOnly bool
-	Method   *reflectdesc.Method // nil if another Host runs it
+	Method   *codec.Method // nil if another Host runs it
 	Invoker
 }
 
@@ -45,7 +45,7 @@ type Invoker interface {
 	// Decode checks raw arguments and returns them as Invoke wants them.
 	Decode(ctx context.Context, arguments []byte, nesting int) (any, error)
 	// Invoke runs the operation on target and appends its result to b.
-	Invoke(ctx context.Context, target, args any, b []byte) ([]byte, reflectdesc.Outcome, error)
+	Invoke(ctx context.Context, target, args any, b []byte) ([]byte, codec.Outcome, error)
 	// String names the operation in logs.
 	String() string
 }
@@ -74,7 +74,7 @@ func Define(d *wip.Descriptor, invoker func(operation int) Invoker) *Definition 
 	return def
 }
 
-func reflected(compiled *reflectdesc.Interface) *Definition {
+func reflected(compiled *codec.Interface) *Definition {
 	methods := make([]method, len(compiled.Methods))
 	def := Define(compiled.Descriptor, func(i int) Invoker { return &methods[i] })
 	def.compiled = compiled
@@ -140,15 +140,15 @@ func (d *Definition) bind(t reflect.Type) *binding {
 
 // A method is the Invoker of a reflected operation.
 type method struct {
-	*reflectdesc.Method
+	*codec.Method
 	def   *Definition
 	index int
 }
 
-func (m *method) Invoke(ctx context.Context, target, args any, b []byte) ([]byte, reflectdesc.Outcome, error) {
+func (m *method) Invoke(ctx context.Context, target, args any, b []byte) ([]byte, codec.Outcome, error) {
 	bound := m.def.bind(reflect.TypeOf(target))
 	if bound.err != nil {
-		return b, reflectdesc.Succeeded, bound.err
+		return b, codec.Succeeded, bound.err
 	}
 	return m.Method.Invoke(ctx, bound.funcs[m.index], target, args, b)
 }

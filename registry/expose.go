@@ -5,12 +5,12 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 )
 
 // An Exposure is the Interfaces of a struct and of all that its fields lead to.
 type Exposure struct {
-	Catalog    *reflectdesc.Catalog
+	Catalog    *codec.Catalog
 	Interfaces []Exposed
 }
 
@@ -28,24 +28,25 @@ func (r *Registry) Expose(scope string, root reflect.Type, options ...Option) (E
 	types := []reflect.Type{root}
 	for i := 0; i < len(types); i++ {
 		// Mounting reports the layout's mistakes.
-		layout, _ := reflectdesc.LayoutOf(reflect.PointerTo(types[i]), s.catalog, true)
+		layout, _ := codec.LayoutOf(reflect.PointerTo(types[i]), s.Catalog, true)
 		for _, b := range layout.Branches {
-			if t := reflectdesc.Pointee(b.Elem); t.Kind() == reflect.Struct && !slices.Contains(types, t) {
+			if t := codec.Pointee(b.Elem); t.Kind() == reflect.Struct && !slices.Contains(types, t) {
 				types = append(types, t)
 			}
 		}
 	}
-	e := Exposure{Catalog: s.catalog}
-	names := reflectdesc.Names(types)
+	e := Exposure{Catalog: s.Catalog}
+	errs := []error{s.Err()}
+	names := codec.Names(types)
 	for _, t := range types {
-		compiled, err := reflectdesc.CompileExposed(reflect.PointerTo(t), s.catalog)
+		compiled, err := codec.CompileExposed(reflect.PointerTo(t), s.Catalog)
 		if err == nil && len(compiled.Methods) == 0 {
 			continue
 		}
-		name := reflectdesc.SnakeCase(names[t])
-		def, err := r.admitted(scope, name, compiled, s.mutable, err)
+		name := codec.SnakeCase(names[t])
+		def, err := r.admitted(scope, name, compiled, s.Mutable, err)
 		i := r.add(scope, name, def, err)
-		e.Interfaces, s.errs = append(e.Interfaces, Exposed{i, t}), append(s.errs, i.err)
+		e.Interfaces, errs = append(e.Interfaces, Exposed{i, t}), append(errs, i.err)
 	}
-	return e, errors.Join(s.errs...)
+	return e, errors.Join(errs...)
 }

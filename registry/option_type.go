@@ -4,21 +4,21 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 )
 
-func onFields(option string, fields []string, edit func(*reflectdesc.FieldNotes)) Option {
-	return func(s *settings) {
-		if s.notes(option) == nil {
+func onFields(option string, fields []string, edit func(*codec.FieldNotes)) Option {
+	return func(s *codec.Settings) {
+		if s.Notes(option) == nil {
 			return
 		}
 		for _, name := range fields {
-			owner := declarer(reflectdesc.Pointee(s.subject), name)
+			owner := declarer(codec.Pointee(s.Subject), name)
 			if owner == nil {
-				s.mistake("registry.%s: %s has no field %q; use the field's name in Go, inside registry.For of its struct", option, s.subject, name)
+				s.Mistake("registry.%s: %s has no field %q; use the field's name in Go, inside registry.For of its struct", option, s.Subject, name)
 				continue
 			}
-			notes := s.catalog.Edit(owner)
+			notes := s.Catalog.Edit(owner)
 			field := notes.Fields[name]
 			edit(&field)
 			notes.Fields[name] = field
@@ -36,30 +36,30 @@ func declarer(t reflect.Type, name string) reflect.Type {
 		return nil
 	}
 	for _, i := range f.Index[:len(f.Index)-1] {
-		t = reflectdesc.Pointee(t.Field(i).Type)
+		t = codec.Pointee(t.Field(i).Type)
 	}
 	return t
 }
 
 // FieldDoc documents a field of the struct of [For] that has no doc tag.
 func FieldDoc(field, text string) Option {
-	return onFields("FieldDoc", []string{field}, func(f *reflectdesc.FieldNotes) { f.Doc = text })
+	return onFields("FieldDoc", []string{field}, func(f *codec.FieldNotes) { f.Doc = text })
 }
 
 // OmitFields leaves out fields of the struct of [For], as `json:"-"` would. A
 // promoted field is left out wherever its own struct is met.
 func OmitFields(fields ...string) Option {
-	return onFields("OmitFields", fields, func(f *reflectdesc.FieldNotes) { f.Omit = true })
+	return onFields("OmitFields", fields, func(f *codec.FieldNotes) { f.Omit = true })
 }
 
-func onEnum[T comparable](option string, edit func(*reflectdesc.Notes)) Option {
-	return func(s *settings) {
+func onEnum[T comparable](option string, edit func(*codec.Notes)) Option {
+	return func(s *codec.Settings) {
 		t := reflect.TypeFor[T]()
 		if t.PkgPath() == "" || t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer {
-			s.mistake("registry.%s: %s cannot be an enum; declare a type for it, such as `type Color string`", option, t)
+			s.Mistake("registry.%s: %s cannot be an enum; declare a type for it, such as `type Color string`", option, t)
 			return
 		}
-		edit(s.catalog.Edit(t))
+		edit(s.Catalog.Edit(t))
 	}
 }
 
@@ -70,37 +70,37 @@ func Enum[T comparable](first T, others ...T) Option {
 	for _, value := range others {
 		values = append(values, value)
 	}
-	return onEnum[T]("Enum", func(notes *reflectdesc.Notes) { notes.Values = values })
+	return onEnum[T]("Enum", func(notes *codec.Notes) { notes.Values = values })
 }
 
 // Constant adds a documented value to the enum T. If the value has no text of
 // its own, the constant's Go name gives the case's: LevelHigh of Level is
 // "high". Where [Enum] is given too, that decides which values there are.
 func Constant[T comparable](value T, name, doc string) Option {
-	return onEnum[T]("Constant", func(notes *reflectdesc.Notes) {
-		notes.Constants = append(notes.Constants, reflectdesc.Constant{Value: value, Name: name, Doc: doc})
+	return onEnum[T]("Constant", func(notes *codec.Notes) {
+		notes.Constants = append(notes.Constants, codec.Constant{Value: value, Name: name, Doc: doc})
 	})
 }
 
 // Union publishes the Go interface I as a union with a case for each of these
 // values' types, named as the type is in snake_case.
 func Union[I any](cases ...I) Option {
-	return func(s *settings) {
+	return func(s *codec.Settings) {
 		t := reflect.TypeFor[I]()
 		if t.Kind() != reflect.Interface || t.Name() == "" || len(cases) == 0 {
-			s.mistake("registry.Union: name a Go interface and list its implementations, as in Union[Shape](Circle{}, (*Square)(nil))")
+			s.Mistake("registry.Union: name a Go interface and list its implementations, as in Union[Shape](Circle{}, (*Square)(nil))")
 			return
 		}
 		var types []reflect.Type
 		for _, value := range cases {
 			impl := reflect.TypeOf(value)
-			if impl == nil || reflectdesc.Pointee(impl).Name() == "" {
-				s.mistake("registry.Union: a case of %s has no named type; pass a value such as Circle{} or (*Square)(nil)", t)
+			if impl == nil || codec.Pointee(impl).Name() == "" {
+				s.Mistake("registry.Union: a case of %s has no named type; pass a value such as Circle{} or (*Square)(nil)", t)
 				return
 			}
 			types = append(types, impl)
 		}
-		s.catalog.Edit(t).Cases = types
+		s.Catalog.Edit(t).Cases = types
 	}
 }
 
@@ -108,10 +108,10 @@ func Union[I any](cases ...I) Option {
 // decode arguments. One of them may be nil. Both run inside the visit and get
 // the method's context. To reject an argument, return [wip.InvalidArguments].
 func Convert[T, W any](encode func(context.Context, T) (W, error), decode func(context.Context, W) (T, error)) Option {
-	conversion := &reflectdesc.Conversion{
+	conversion := &codec.Conversion{
 		From: reflect.TypeFor[T](), To: reflect.TypeFor[W](), Encode: byPointers(encode), Decode: byPointers(decode),
 	}
-	return func(s *settings) { s.catalog.Edit(conversion.From).Conversion = conversion }
+	return func(s *codec.Settings) { s.Catalog.Edit(conversion.From).Conversion = conversion }
 }
 
 func byPointers[A, B any](convert func(context.Context, A) (B, error)) func(context.Context, any, any) error {

@@ -10,13 +10,13 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/wip"
 )
 
 // A Registry holds the Interfaces of one Host. Reading it takes no lock.
 type Registry struct {
-	catalog *reflectdesc.Catalog
+	catalog *codec.Catalog
 	admit   func(*Definition) error
 
 	literals sync.Map // wip.Reference to *Interface
@@ -31,12 +31,12 @@ type Registry struct {
 func New(shared []Option, admit func(*Definition) error) (*Registry, error) {
 	r := &Registry{admit: admit, byScope: map[string]map[*Interface]bool{}}
 	s := r.settings(nil, shared)
-	r.catalog = s.catalog
-	return r, errors.Join(s.errs...)
+	r.catalog = s.Catalog
+	return r, s.Err()
 }
 
 // Catalog returns what the shared options say of Go types.
-func (r *Registry) Catalog() *reflectdesc.Catalog { return r.catalog }
+func (r *Registry) Catalog() *codec.Catalog { return r.catalog }
 
 // Register compiles prototype, a nil pointer to a Go interface or a concrete
 // value, and registers it. The handle's Err reports any mistakes.
@@ -59,12 +59,12 @@ func (r *Registry) define(scope, name string, prototype any, options []Option) (
 		return nil, fmt.Errorf("%s has no exported methods; pass a value that has some, or a nil pointer to a Go interface, such as (*Counter)(nil)", t)
 	}
 	s := r.settings(t, options)
-	compiled, err := reflectdesc.Compile(t, s.catalog)
-	return r.admitted(scope, name, compiled, s.mutable, errors.Join(append(s.errs, err)...))
+	compiled, err := codec.Compile(t, s.Catalog)
+	return r.admitted(scope, name, compiled, s.Mutable, errors.Join(s.Err(), err))
 }
 
 // admitted returns the Definition, which beside an error is only a draft.
-func (r *Registry) admitted(scope, name string, compiled *reflectdesc.Interface, mutable bool, err error) (*Definition, error) {
+func (r *Registry) admitted(scope, name string, compiled *codec.Interface, mutable bool, err error) (*Definition, error) {
 	def := reflected(compiled)
 	def.Scope, def.Name, def.Mutable = scope, name, mutable
 	return def, errors.Join(err, r.admit(def))
@@ -174,4 +174,10 @@ func (r *Registry) end(i *Interface) {
 	} else {
 		r.patterns.Delete(i.name)
 	}
+}
+
+func (r *Registry) settings(subject reflect.Type, options []Option) *codec.Settings {
+	s := codec.NewSettings(r.catalog, subject)
+	Options(options...)(s)
+	return s
 }

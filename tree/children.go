@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -59,8 +59,8 @@ var errCrowded = errors.New("too many children")
 
 // A candidate is a child that has no Node yet.
 type candidate struct {
-	reflectdesc.Child
-	folder *reflectdesc.Branch
+	codec.Child
+	folder *codec.Branch
 	remote *wip.Observation
 	loaded bool // it comes from WIPChild or WIPChildren
 }
@@ -69,7 +69,7 @@ type candidate struct {
 // them. It gives up on a collection that has more than room items.
 func (n *Node) candidates(room int) ([]candidate, error) {
 	var all []candidate
-	collect := func(b *reflectdesc.Branch, holder any) error {
+	collect := func(b *codec.Branch, holder any) error {
 		if b.Len(holder) > room {
 			return errCrowded
 		}
@@ -84,7 +84,7 @@ func (n *Node) candidates(room int) ([]candidate, error) {
 	case n.remote != nil:
 		for i := range n.remote.seen.Children {
 			seen := &n.remote.seen.Children[i]
-			all = append(all, candidate{Child: reflectdesc.Child{Name: seen.Object.Name}, remote: seen})
+			all = append(all, candidate{Child: codec.Child{Name: seen.Object.Name}, remote: seen})
 		}
 		return all, nil
 	case n.folder != nil && !n.folder.Unlisted:
@@ -95,7 +95,7 @@ func (n *Node) candidates(room int) ([]candidate, error) {
 	}
 	for _, b := range n.shape.layout.Branches {
 		if b.Many && !b.Inline {
-			all = append(all, candidate{Child: reflectdesc.Child{Name: b.Name}, folder: b})
+			all = append(all, candidate{Child: codec.Child{Name: b.Name}, folder: b})
 		} else if !b.Many && !b.Unlisted {
 			if one, ok := b.One(n.value); ok {
 				all = append(all, candidate{Child: one})
@@ -118,7 +118,7 @@ func (n *Node) candidates(room int) ([]candidate, error) {
 		all = append(make([]candidate, 0, len(all)+len(listed)), all...)
 		for _, c := range listed {
 			if !isNil(c.Value) {
-				all = append(all, candidate{Child: reflectdesc.Child{Name: c.Name, Value: c.Value}, loaded: true})
+				all = append(all, candidate{Child: codec.Child{Name: c.Name, Value: c.Value}, loaded: true})
 			}
 		}
 	}

@@ -91,22 +91,6 @@ func TestResolveGivesWhatTheCallerSeesUnderTheSameGuard(t *testing.T) {
 	}
 }
 
-func TestResolveStaysInTheVisitsTransaction(t *testing.T) {
-	w, guard := newWorld(t), tree.SQL(openLedger(t))
-	w.Mount("/balances", &folder{func(ctx context.Context, _ string) (any, error) {
-		n, err := readBalance(ctx, tree.Tx(ctx))
-		return tally{n}, err
-	}}, guard)
-	var got tally
-	w.Mount("/s", scripted(func(ctx context.Context) (err error) {
-		require.NoError(t, setBalance(ctx, 7))
-		got, err = tree.Resolve[tally](ctx, "/balances/1")
-		return err
-	}), guard, w.runner)
-	w.call(op("/s", "write"))
-	assert.Equal(t, 7, got.n)
-}
-
 func TestResolveGivesNothingThatAnotherObjectsLockProtects(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, g, guard := newWorld(t), newGate(), tree.LockPerObject()

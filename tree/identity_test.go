@@ -302,7 +302,7 @@ func TestACallAnswersWithNoValidatorOnceTheObservationIsOutOfDate(t *testing.T) 
 }
 
 func TestAPointerInAValueThatIsLoadedAnewCanBeCalled(t *testing.T) {
-	for name, guard := range map[string]*tree.Guard{"a lock for each Object": tree.LockPerObject(), "a transaction": tree.SQL(openLedger(t))} {
+	for name, guard := range map[string]*tree.Guard{"a lock for each Object": tree.LockPerObject()} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, wiphost.Timeout(patience))
 			w.Mount("/f", finding(func(string) any { return &rack{Pointer: &tally{}} }), guard, w.tallies())

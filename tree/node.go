@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -19,7 +19,7 @@ type Node struct {
 	slot   *slot
 	site   *site // nil for a plain parent of mounts
 	shape  *shape
-	folder *reflectdesc.Branch // it is the plain parent of this collection
+	folder *codec.Branch // it is the plain parent of this collection
 	remote *remoteNode
 	row    *loadedRow // what Rows says of it
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -106,7 +106,7 @@ func (n *Node) reaches(entry wip.Path, shared bool) error {
 	return found.visible()
 }
 
-func (forward) Invoke(ctx context.Context, _, _ any, b []byte) ([]byte, reflectdesc.Outcome, error) {
+func (forward) Invoke(ctx context.Context, _, _ any, b []byte) ([]byte, codec.Outcome, error) {
 	n := ctx.Value(nodeKey{}).(*Node)
 	c := n.remote.call
 	c.sent = true
@@ -115,5 +115,5 @@ func (forward) Invoke(ctx context.Context, _, _ any, b []byte) ([]byte, reflectd
 		n.site.remote.known.forget(c.iface)
 	}
 	n.remote.after = result.Validator
-	return append(b, result.Value...), reflectdesc.Succeeded, n.relayed(err)
+	return append(b, result.Value...), codec.Succeeded, n.relayed(err)
 }

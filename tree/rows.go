@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/keyname"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/registry"
 )
 
@@ -144,7 +144,7 @@ func (r *loadedRow) WIPDescription(context.Context) (string, error) { return r.d
 func (s *site) rowsFor(t reflect.Type) (found rowSource, err error) {
 	for _, r := range s.rows {
 		switch parent, _ := r.types(); {
-		case reflectdesc.Pointee(parent) != reflectdesc.Pointee(t):
+		case codec.Pointee(parent) != codec.Pointee(t):
 		case found != nil || t.Implements(reflect.TypeFor[Finder]()):
 			return nil, fmt.Errorf("%s gets children from tree.Rows, and from WIPChild or another tree.Rows too; keep one", t)
 		case t != parent && t != reflect.PointerTo(parent):
@@ -173,7 +173,7 @@ func (c *siteCheck) checkRows() {
 	for _, r := range c.site.rows {
 		if err := r.check(); err != nil {
 			c.errs = append(c.errs, err)
-		} else if parent, _ := r.types(); !c.met[reflectdesc.Pointee(parent)] && !c.dynamic {
+		} else if parent, _ := r.types(); !c.met[codec.Pointee(parent)] && !c.dynamic {
 			c.fail("tree.Rows of %s applies to nothing; its functions must take the mounted value's type, or a child's, as the parent", parent)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -21,7 +21,7 @@ type site struct {
 	rules       []rule
 	rows        []rowSource
 	description string
-	catalog     *reflectdesc.Catalog
+	catalog     *codec.Catalog
 	exposed     bool
 	remote      *remote
 
@@ -43,7 +43,7 @@ type rule struct {
 type shape struct {
 	typ        reflect.Type
 	name       string // the same in every process
-	layout     *reflectdesc.Layout
+	layout     *codec.Layout
 	interfaces []*registry.Interface
 	rows       rowSource
 	open       bool // its children's names are not known in advance
@@ -119,8 +119,8 @@ func (s *site) shapeOf(t reflect.Type) *shape {
 	if known, ok := s.shapes.Load(t); ok {
 		return known.(*shape)
 	}
-	base := reflectdesc.Pointee(t)
-	layout, err := reflectdesc.LayoutOf(t, s.catalog, s.exposed)
+	base := codec.Pointee(t)
+	layout, err := codec.LayoutOf(t, s.catalog, s.exposed)
 	sh := &shape{typ: t, name: base.PkgPath() + " " + base.String(), layout: layout, open: t.Implements(reflect.TypeFor[Finder]())}
 	errs := []error{err, checkAbilities(t)}
 	sh.rows, err = s.rowsFor(t)
@@ -135,7 +135,7 @@ func (s *site) shapeOf(t reflect.Type) *shape {
 		errs = append(errs, fmt.Errorf("%s.WIPVersion: under tree.NoGuard no validator would cover it; use tree.LockPerObject, or remove it", base.Name()))
 	}
 	for _, r := range s.rules {
-		if reflectdesc.Pointee(r.typ) == base || r.typ.Kind() == reflect.Interface && t.Implements(r.typ) {
+		if codec.Pointee(r.typ) == base || r.typ.Kind() == reflect.Interface && t.Implements(r.typ) {
 			sh.interfaces = appendNew(sh.interfaces, r.interfaces)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -36,9 +36,9 @@ func (s *site) check(own *registry.Registry) []error {
 				c.fail(`the scope of %s holds no Object of this mount; use %s, a path above it, or a pattern such as %q`, i, s.path, s.path.Child("*"))
 			}
 		}
-		if r.typ.Kind() != reflect.Interface && !c.met[reflectdesc.Pointee(r.typ)] {
+		if r.typ.Kind() != reflect.Interface && !c.met[codec.Pointee(r.typ)] {
 			// WIPChild may give the value or a pointer, and only the pointer has every method.
-			c.visit(registry.User{Type: reflect.PointerTo(reflectdesc.Pointee(r.typ))})
+			c.visit(registry.User{Type: reflect.PointerTo(codec.Pointee(r.typ))})
 			if !c.dynamic {
 				c.fail("tree.For[%s] applies to nothing; tag the field that holds it `wip:\"child\"` or `wip:\"children\"`, or add WIPChild", r.typ)
 			}
@@ -88,7 +88,7 @@ func (c *siteCheck) visit(user registry.User) {
 	if c.seen[user] {
 		return
 	}
-	sh, base := c.site.shapeOf(user.Type), reflectdesc.Pointee(user.Type)
+	sh, base := c.site.shapeOf(user.Type), codec.Pointee(user.Type)
 	if !c.met[base] {
 		c.errs = append(c.errs, sh.err)
 	}

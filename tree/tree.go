@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -197,7 +197,7 @@ func (t *Tree) remove(site *site) {
 // allows returns an error if a mount at path would lie under the site's children.
 func (s *site) allows(path wip.Path) error {
 	name := s.path.Toward(path).Name()
-	named := s.remote == nil && slices.ContainsFunc(s.shape.layout.Branches, func(b *reflectdesc.Branch) bool { return !b.Inline && b.Name == name })
+	named := s.remote == nil && slices.ContainsFunc(s.shape.layout.Branches, func(b *codec.Branch) bool { return !b.Inline && b.Name == name })
 	if named || path.Parent() != s.path && (s.remote != nil || s.shape.open) {
 		return fmt.Errorf("%s would lie among the children of the value at %s; mount it elsewhere, or directly under that value by a name that no field has", path, s.path)
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/middleware"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -67,7 +67,7 @@ func TestARequestAllocatesNoMoreThanItsBudget(t *testing.T) {
 	host.Use(middleware.Validate())
 	require.NoError(t, host.Attach(e.Group("")))
 	call := func(path wip.Path, iface, operation string, arguments any) wire.Request {
-		text, err := reflectdesc.Marshal(arguments)
+		text, err := codec.Marshal(arguments)
 		require.NoError(t, err)
 		return wire.Request{Call: wip.Call{Path: path, Interface: wip.Reference{Scope: "/", Name: iface}, Operation: operation, Arguments: text}}
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/wire"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -27,7 +27,7 @@ func refuse(code wip.Code, format string, texts ...any) error {
 
 // refusal returns the refusal that err is, or is mapped to, or nil.
 func (h *Host) refusal(err error) *wip.Refusal {
-	if _, ran := errors.AsType[*reflectdesc.ResultError](err); ran {
+	if _, ran := errors.AsType[*codec.ResultError](err); ran {
 		return nil
 	}
 	if r, ok := errors.AsType[*wip.Refusal](err); ok {

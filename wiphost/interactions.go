@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
-	"github.com/wipgo/wipgo/reflectdesc"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -190,7 +190,7 @@ func (x *exchange) invoke(target *tree.Node, seen *tree.Sight, op *registry.Oper
 		return err
 	}
 	if x.out, x.token = out, seen.Validator; !op.ReadOnly {
-		x.token, err = target.Written(seen, outcome == reflectdesc.Failed)
+		x.token, err = target.Written(seen, outcome == codec.Failed)
 	}
 	return err
 }

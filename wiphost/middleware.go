@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/wipgo/wipgo/reflectdesc"
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -43,8 +43,8 @@ type Operation struct {
 	Scope     string // as registered, so perhaps a pattern
 	Interface string
 	Name      string
-	ReadOnly  bool                // never for another Host's
-	Method    *reflectdesc.Method // nil for another Host's
+	ReadOnly  bool          // never for another Host's
+	Method    *codec.Method // nil for another Host's
 }
 
 // Rules are a Middleware's rules for one operation. The zero value has none.

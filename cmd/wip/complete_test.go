@@ -20,7 +20,7 @@ func TestCompletionAsksTheHost(t *testing.T) {
 		"tree /shed/":                     ":4",
 		"tree -e ftp://a /":               ":4",
 		"call /shop ":                     "buy|crash|order|refuse|sip|story|:4",
-		"call /both ":                     "about|:4",
+		"call /both ":                     "about\t[read-only]|:4",
 		"call /both about -i tw":          "twin\t/::twin|:4",
 		"call /shop order t":              "title=\t(string) What to call it.|tags=\t(list)|:6",
 		"call /shop order title= tags= t": "tags=\t(list)|:6",

@@ -111,7 +111,25 @@ func AppendNumber(dst []byte, f float64, bits int) ([]byte, error) {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		return dst, Faultf("%v is not a finite number", f)
 	}
-	return jsontext.AppendFloat(dst, f, bits), nil
+	return appendFloat(dst, f, bits), nil
+}
+
+// appendFloat writes a finite number as encoding/json and JavaScript do: with an
+// exponent only if it is very small or very large.
+func appendFloat(dst []byte, f float64, bits int) []byte {
+	size := math.Abs(f)
+	needsExponent := size < 1e-6 || size >= 1e21
+	if bits == 32 {
+		needsExponent = float32(size) < 1e-6 || float32(size) >= 1e21
+	}
+	if size == 0 || !needsExponent {
+		return strconv.AppendFloat(dst, f, 'f', -1, bits)
+	}
+	dst = strconv.AppendFloat(dst, f, 'e', -1, bits)
+	if n := len(dst); string(dst[n-4:n-1]) == "e-0" { // strconv writes e-7 as e-07
+		return append(dst[:n-2], dst[n-1])
+	}
+	return dst
 }
 
 // appendDecimals appends ten-thousandths, without trailing zeros.

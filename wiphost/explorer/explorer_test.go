@@ -24,7 +24,7 @@ func request(handler http.Handler, method, target string) *httptest.ResponseReco
 func attached(prefix string, pre ...echo.MiddlewareFunc) *echo.Echo {
 	e := echo.New()
 	e.Pre(pre...)
-	e.Group(prefix, requireHeader("Authorization", "the Host's own group"))
+	e.Group(prefix, middleware.KeyAuth(func(string, echo.Context) (bool, error) { return false, nil }))
 	explorer.Attach(e.Group(prefix))
 	return e
 }

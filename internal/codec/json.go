@@ -1,0 +1,235 @@
+package codec
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// maxResultNesting is how deep a json result may be; jsontext reads no deeper
+// than 10,000, envelope included.
+const maxResultNesting = 9000
+
+// isJSON reports whether t is published as json.
+func isJSON(t reflect.Type) bool {
+	return t.Kind() == reflect.Interface && t.NumMethod() == 0 || isJSONObject(t) || hasJSONMethods(t)
+}
+
+func isJSONObject(t reflect.Type) bool {
+	return t.Kind() == reflect.Map && t.ConvertibleTo(reflect.TypeFor[map[string]any]())
+}
+
+func jsonPlan(t reflect.Type, e *anyEncoder) *plan {
+	switch {
+	case hasJSONMethods(t):
+		return marshalerPlan(mem.TypeOf(t))
+	case t.Kind() == reflect.Map:
+		return &plan{
+			kind: wip.KindJSON,
+			form: "a JSON object",
+			encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
+				return e.appendObject(b, *mem.At[map[string]any](p), 0)
+			},
+			decode: func(d *decoder, p mem.Ptr) (err error) {
+				if d.Peek() == 'n' {
+					return d.Null()
+				}
+				*mem.At[map[string]any](p), err = d.object()
+				return err
+			},
+		}
+	}
+	return &plan{
+		kind:   wip.KindJSON,
+		absent: func(p mem.Ptr) bool { return *mem.At[any](p) == nil },
+		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
+			return e.appendAny(b, *mem.At[any](p), 0)
+		},
+		decode: func(d *decoder, p mem.Ptr) (err error) {
+			*mem.At[any](p), err = d.any()
+			return err
+		},
+	}
+}
+
+// marshalerPlan leaves a type with JSON methods to encoding/json.
+func marshalerPlan(typ mem.Type) *plan {
+	return &plan{
+		kind: wip.KindJSON,
+		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
+			return appendMarshaled(b, typ.Pointer(p), 0)
+		},
+		decode: func(d *decoder, p mem.Ptr) error {
+			raw, err := d.JSON()
+			if err != nil {
+				return err
+			}
+			if own, ok := typ.Pointer(p).(json.Unmarshaler); ok {
+				err = own.UnmarshalJSON(bytes.Clone(raw)) // it may keep them, and raw is pooled
+			} else {
+				dec := json.NewDecoder(bytes.NewReader(raw))
+				dec.UseNumber()
+				err = dec.Decode(typ.Pointer(p))
+			}
+			if err != nil {
+				return rejected(err, "JSON that fits "+shortName(typ.Type), raw)
+			}
+			return nil
+		},
+	}
+}
+
+// appendMarshaled appends what encoding/json makes of value, if the wire allows it.
+func appendMarshaled(b []byte, value any, depth int) ([]byte, error) {
+	raw, err := json.Marshal(value)
+	if err == nil {
+		err = jsonio.Inspect(raw, maxResultNesting-depth)
+	}
+	if err != nil {
+		return b, jsonio.Faultf("%v", err)
+	}
+	return append(b, raw...), nil
+}
+
+// An anyEncoder writes what an any holds, whose type shows only in a result.
+type anyEncoder struct {
+	catalog *Catalog
+	wary    bool     // it refuses a value that would show a withheld field
+	ignored sync.Map // reflect.Type to what Catalog.bypassed says of it
+}
+
+func (e *anyEncoder) appendOther(b []byte, value any, depth int) ([]byte, error) {
+	if t := reflect.TypeOf(value); e.wary && t != nil {
+		ignored, known := e.ignored.Load(t)
+		if !known {
+			ignored, _ = e.ignored.LoadOrStore(t, e.catalog.bypassed(t, outward))
+		}
+		if ignored != "" {
+			return b, jsonio.Faultf("a %s inside an any is left to encoding/json, which ignores %s; declare the result's type", t, ignored)
+		}
+	}
+	return appendMarshaled(b, value, depth)
+}
+
+// appendAny writes the types that decoding makes, and leaves all others to
+// encoding/json.
+func (e *anyEncoder) appendAny(b []byte, value any, depth int) (_ []byte, err error) {
+	if depth > maxResultNesting/10 {
+		return e.appendOther(b, value, depth) // it can tell a cycle from a deep value
+	}
+	switch v := value.(type) {
+	case nil:
+		return append(b, "null"...), nil
+	case string:
+		return jsonio.AppendString(b, v)
+	case float64:
+		return jsonio.AppendNumber(b, v, 64)
+	case bool:
+		return strconv.AppendBool(b, v), nil
+	case int:
+		return strconv.AppendInt(b, int64(v), 10), nil
+	case json.Number:
+		if raw := jsontext.Value(v); raw.Kind() == '0' && raw.IsValid() {
+			return append(b, v...), nil
+		}
+	case map[string]any:
+		if v != nil {
+			return e.appendObject(b, v, depth)
+		}
+	case []any:
+		if v != nil {
+			b = append(b, '[')
+			for _, item := range v {
+				if b, err = e.appendAny(b, item, depth+1); err != nil {
+					return b, err
+				}
+				b = append(b, ',')
+			}
+			return closeWith(b, ']'), nil
+		}
+	}
+	return e.appendOther(b, value, depth)
+}
+
+func (e *anyEncoder) appendObject(b []byte, object map[string]any, depth int) (_ []byte, err error) {
+	names := make([]string, 0, 16)
+	for name := range object {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	b = append(b, '{')
+	for _, name := range names {
+		if b, err = jsonio.AppendString(b, name); err != nil {
+			return b, err
+		}
+		if b, err = e.appendAny(append(b, ':'), object[name], depth+1); err != nil {
+			return b, err
+		}
+		b = append(b, ',')
+	}
+	return closeWith(b, '}'), nil
+}
+
+// closeWith ends an object or list in which every element is followed by a comma.
+func closeWith(b []byte, closer byte) []byte {
+	if last := len(b) - 1; b[last] == ',' {
+		b[last] = closer
+		return b
+	}
+	return append(b, closer)
+}
+
+// any reads a json value. Numbers become json.Number, so no digit is lost.
+func (d *decoder) any() (any, error) {
+	switch d.Peek() {
+	case 'n':
+		return nil, d.Null()
+	case 't', 'f':
+		return d.Bool()
+	case '0':
+		digits, err := d.Numeral("a number")
+		return json.Number(d.strings.Keep(digits, d.Unread())), err
+	case '{':
+		return d.object()
+	case '[':
+		list := []any{}
+		err := d.List(func() error {
+			item, err := d.any()
+			list = append(list, item)
+			return err
+		})
+		return list, err
+	}
+	text, err := d.Text("a JSON value")
+	return d.strings.Keep(text, d.Unread()), err
+}
+
+func (d *decoder) object() (map[string]any, error) {
+	if err := d.OpenObject(); err != nil {
+		return nil, err
+	}
+	object := map[string]any{}
+	for {
+		text, more, err := d.Name()
+		if !more {
+			return object, err
+		}
+		name, size := d.strings.Keep(text, d.Unread()), len(object)
+		if object[name], err = d.any(); err != nil {
+			return nil, err
+		}
+		if len(object) == size {
+			return nil, jsonio.Faultf("duplicate member %s", jsonio.Show(name))
+		}
+	}
+}

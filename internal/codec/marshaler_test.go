@@ -1,0 +1,109 @@
+package codec_test
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/wipgo/wipgo/internal/servetest"
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/wip"
+)
+
+type (
+	Member struct{ Name, Email string }
+	// Entry reshapes itself, and shows its author as encoding/json does.
+	Entry struct{ Authors []*Member }
+	// Login only reads itself.
+	Login struct{ Name, PasswordHash string }
+	// Masked shows what it chooses.
+	Masked struct{ Name, PasswordHash string }
+	Tagged struct {
+		Token string `wip:"-"`
+	}
+	Day      struct{ time.Time }
+	Instant  struct{ time.Time }
+	Redacted struct {
+		String string
+		Valid  bool
+	}
+	Wrapped struct{ sql.NullString }
+)
+
+func (e Entry) MarshalJSON() ([]byte, error)     { return json.Marshal(e.Authors) }
+func (l *Login) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &l.Name) }
+func (m Masked) MarshalJSON() ([]byte, error)    { return json.Marshal(m.Name) }
+func (*Tagged) UnmarshalJSON([]byte) error       { return nil }
+func (Redacted) MarshalJSON() ([]byte, error)    { return []byte(`"***"`), nil }
+func (*Redacted) Scan(any) error                 { return nil }
+func (d Day) MarshalJSON() ([]byte, error)       { return json.Marshal(d.Format(time.DateOnly)) }
+
+func (d *Day) UnmarshalJSON(data []byte) (err error) {
+	d.Time, err = time.Parse(`"`+time.DateOnly+`"`, string(data))
+	return err
+}
+
+var (
+	withoutEmail = servetest.With(registry.For[Member](registry.OmitFields("Email")))
+	memberAsName = servetest.With(registry.Convert(func(_ context.Context, m *Member) (string, error) { return m.Name, nil }, nil))
+)
+
+func TestWhatIsWithheldNeverPassesThroughJSONMethods(t *testing.T) {
+	assert.Contains(t, withoutEmail.Mistakes(t, servetest.Give(Entry{})), "ignores that Member.Email is left out")
+	assert.Contains(t, memberAsName.Mistakes(t, servetest.Give(Entry{})), "ignores the conversion of Member")
+	assert.Contains(t, servetest.With().Mistakes(t, servetest.Give(Login{})), "Login.PasswordHash looks like a password")
+	assert.Contains(t, servetest.With().Mistakes(t, &servetest.Taker[struct{ T Tagged }]{}), "Tagged.Token is left out")
+
+	assert.Equal(t, `"a"`, servetest.With().Serve(t, servetest.Give(Masked{"a", "hash"})).Result("give", `{}`))
+	servetest.With().Serve(t, &servetest.Taker[struct{ L Login }]{}).Result("take", `{"l":"a"}`)
+}
+
+func TestWhatIsWithheldNeverPassesThroughAnAny(t *testing.T) {
+	value := servetest.Give(map[string]any{"members": []any{Member{"a", "a@example.com"}}})
+	for _, setup := range []servetest.Setup{withoutEmail, memberAsName} {
+		s := setup.Serve(t, value)
+		s.Failure(wip.CodeOperationOutcomeUnknown, "give", `{}`)
+		assert.Contains(t, s.Log.String(), "Member inside an any is left to encoding/json")
+	}
+	assert.Contains(t, servetest.With().Serve(t, value).Result("give", `{}`), "a@example.com")
+}
+
+func TestATypesOwnMarshalersComeBeforeThoseThatItEmbeds(t *testing.T) {
+	day := servetest.With().Serve(t, echo[Day]())
+	assert.Equal(t, `"2026-01-02"`, day.Result("echo", `{"v":"2026-01-02"}`))
+	day.Failure(wip.CodeInvalidArguments, "echo", `{"v":"2026-01-02T10:00:00Z"}`)
+
+	instant := servetest.With().Serve(t, echo[Instant]())
+	assert.Equal(t, "(v: string) string", instant.Signature("echo"))
+	assert.Contains(t, instant.Failure(wip.CodeInvalidArguments, "echo", `{"v":"today"}`), "RFC 3339")
+}
+
+func TestAnEmbeddedMarshalerThatWouldHideAFieldIsASetUpError(t *testing.T) {
+	type named struct {
+		uuid.UUID
+		Name string
+	}
+	assert.Contains(t, servetest.With().Mistakes(t, servetest.Give(named{})), "its field Name would be lost")
+}
+
+func TestAnOptionalValueKeepsItsOwnForm(t *testing.T) {
+	type row struct {
+		Other uuid.NullUUID
+		SSN   Redacted
+		Note  Wrapped
+	}
+	const id = `"0b5e3c1a-7f64-4d29-9c80-52a1e6d4f7b3"`
+	s := servetest.With().Serve(t, echo[row]())
+	assert.Contains(t, s.Signature("echo"), "{other?: string, ssn?: json, note?: string}")
+	assert.Equal(t, `{}`, s.Result("echo", `{"v":{}}`))
+	const full = `{"other":` + id + `,"note":""}`
+	assert.Equal(t, full, s.Result("echo", `{"v":`+full+`}`))
+
+	secret := servetest.Give(row{SSN: Redacted{"078-05-1120", true}})
+	assert.Equal(t, `{"ssn":"***"}`, servetest.With().Serve(t, secret).Result("give", `{}`))
+}

@@ -1,0 +1,152 @@
+package codec
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"github.com/wipgo/wipgo/internal/mem"
+)
+
+// A Method is a Go method compiled into an operation.
+type Method struct {
+	Name     string // on the wire
+	ReadOnly bool
+
+	goName    string
+	where     string       // Type.Method
+	signature reflect.Type // without the receiver; nil for the getter
+	doc       string
+
+	takesContext bool
+	passing      passing
+	args         *plan // a record
+
+	result       *plan // nil for unit
+	results      int   // how many Go results make it up
+	returnsError bool
+	returns      *plan // result, or the union that has it as the case ok
+	optional     bool
+	failures     []DomainFailure // the last cases of returns
+}
+
+// passing is how the record of arguments reaches the method.
+type passing int
+
+const (
+	oneByOne passing = iota
+	asStruct
+	asPointer
+)
+
+// String returns the method's Go name, with its type's.
+func (m *Method) String() string { return m.where }
+
+// Decode reads a call's arguments, and returns a pointer to a struct of them.
+// What does not fit the Descriptor or the Go type is a *jsonio.Fault.
+func (m *Method) Decode(ctx context.Context, arguments []byte, nesting int) (any, error) {
+	p := m.args.typ.New()
+	return m.args.typ.Pointer(p), decodeInto(ctx, m.args, p, arguments, nesting)
+}
+
+// An Outcome is how a method that returned ended.
+type Outcome int
+
+const (
+	// Succeeded means that the result is the method's own.
+	Succeeded Outcome = iota
+	// Failed means that the result is a case for a domain failure.
+	Failed
+)
+
+// A ResultError is a result that could not be written. The method has run, so
+// whatever caused it is no refusal.
+type ResultError struct{ Cause error }
+
+// Error says what was wrong with the result.
+func (e *ResultError) Error() string { return "result: " + e.Cause.Error() }
+
+// Unwrap returns the cause.
+func (e *ResultError) Unwrap() error { return e.Cause }
+
+// Invoke calls fn, the method as [Interface.Bind] found it, on receiver with
+// what Decode returned, and appends the result to b.
+func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args any, b []byte) ([]byte, Outcome, error) {
+	if m.signature == nil {
+		b, err := m.result.encode(ctx, b, mem.Target(receiver))
+		return b, Succeeded, unwritable(err)
+	}
+	out := m.call(ctx, fn, receiver, args)
+	if m.returnsError && !out[m.results].IsNil() {
+		return m.failure(ctx, b, out[m.results].Interface().(error))
+	}
+	var value mem.Ptr
+	switch {
+	case m.results == 1:
+		value = m.result.typ.Unbox(out[0].Interface())
+	case m.results > 1:
+		value = m.result.typ.New()
+		for i, record := 0, m.result.typ.Value(value); i < m.results; i++ {
+			record.Field(i).Set(out[i])
+		}
+	}
+	var err error
+	switch {
+	case m.returns == nil:
+		b = append(b, "null"...)
+	case m.returns == m.result:
+		b, err = m.result.encode(ctx, b, value)
+	case m.optional && m.result.absent(value):
+		b, err = m.returns.cases[1].encode(ctx, b, value)
+	default:
+		b, err = m.returns.cases[0].encode(ctx, b, value)
+	}
+	return b, Succeeded, unwritable(err)
+}
+
+func (m *Method) call(ctx context.Context, fn reflect.Value, receiver, args any) []reflect.Value {
+	in := append(make([]reflect.Value, 0, 6), reflect.ValueOf(receiver))
+	if m.takesContext {
+		// A Value of the interface type spares Call the search for its methods.
+		s := scratches.Get().(*scratch)
+		defer s.release()
+		s.ctx = ctx
+		in = append(in, reflect.ValueOf(&s.ctx).Elem())
+	}
+	switch pointer := reflect.ValueOf(args); m.passing {
+	case asPointer:
+		in = append(in, pointer)
+	case asStruct:
+		in = append(in, pointer.Elem())
+	case oneByOne:
+		for i := range m.args.fields {
+			in = append(in, pointer.Elem().Field(i))
+		}
+	}
+	return fn.Call(in)
+}
+
+// failure appends the case that cause stands for, or returns cause.
+func (m *Method) failure(ctx context.Context, b []byte, cause error) ([]byte, Outcome, error) {
+	for i, declared := range m.failures {
+		var payload mem.Ptr
+		if declared.As != nil {
+			target := reflect.New(declared.As).Interface()
+			if payload = mem.Target(target); !errors.As(cause, target) {
+				continue
+			}
+		} else if !errors.Is(cause, declared.Is) {
+			continue
+		}
+		b, err := m.returns.cases[len(m.returns.cases)-len(m.failures)+i].encode(ctx, b, payload)
+		return b, Failed, unwritable(err)
+	}
+	return b, Succeeded, cause
+}
+
+func unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &ResultError{Cause: err}
+}

@@ -1,0 +1,195 @@
+package codec
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// A plan is a compiled Go type.
+type plan struct {
+	typ    mem.Type
+	encode func(ctx context.Context, b []byte, p mem.Ptr) ([]byte, error)
+	decode func(d *decoder, p mem.Ptr) error
+	broken bool // it has a mistake, and must not run
+
+	// On the wire it is its stand-in, if it has one, and otherwise of this kind.
+	standIn  *plan
+	kind     wip.Kind
+	declared bool   // it has a name in the Descriptor
+	doc      string // of the declaration
+	form     string // what a string of this type looks like
+
+	fields    []field   // record
+	cases     []variant // enum, union
+	key, elem *plan     // list: elem, and key if the Go type is a map
+
+	// pick returns a union value's case, or nil, and the address of its payload.
+	pick func(p mem.Ptr) (*variant, mem.Ptr)
+
+	// absent reports a nil or invalid value. A nullable type makes a field
+	// optional, and inner leads to its stand-in's value unless it is converted.
+	absent   func(p mem.Ptr) bool
+	nullable bool
+	inner    func(p mem.Ptr) mem.Ptr
+}
+
+// wire returns the plan that gives p its form on the wire.
+func (p *plan) wire() *plan {
+	for p.standIn != nil {
+		p = p.standIn
+	}
+	return p
+}
+
+// A decoder is the state of reading one value.
+type decoder struct {
+	*jsonio.Reader
+	ctx     context.Context
+	strings jsonio.Strings
+	budget  int // bytes of Go values that may still be made
+}
+
+// A small input can stand for large Go values, as in a list of empty records.
+// Decoding stops at growth times the input, but not below minBudget.
+const (
+	growth    = 64
+	minBudget = 16 << 20
+)
+
+func (d *decoder) spend(size uintptr) error {
+	if d.budget -= int(size); d.budget < 0 {
+		return wip.ResourceLimitExceeded("the arguments would take over %d times their size in memory", growth)
+	}
+	return nil
+}
+
+// within decodes from r, in place of the decoder's own Reader.
+func (d *decoder) within(r *jsonio.Reader, pl *plan, p mem.Ptr) error {
+	outer := d.Reader
+	d.Reader = r
+	err := pl.decode(d, p)
+	d.Reader = outer
+	return err
+}
+
+type direction bool
+
+const (
+	inward  direction = false
+	outward direction = true
+)
+
+type planKey struct {
+	typ reflect.Type
+	dir direction
+}
+
+// A compiler makes the plans of one Interface, and gathers all its mistakes.
+type compiler struct {
+	catalog *Catalog
+	loose   bool // records ignore unknown members and need none
+	dir     direction
+	plans   map[planKey]*plan
+	open    []reflect.Type // being compiled, outermost first
+	errs    []error
+	faults  int // counts mistakes, and uses of plans that have one
+}
+
+func newCompiler(catalog *Catalog) *compiler {
+	return &compiler{catalog: catalog, plans: map[planKey]*plan{}}
+}
+
+// mistake records what is wrong at a place, and returns a plan that lets
+// compilation go on. Such a plan is never run.
+func (c *compiler) mistake(t reflect.Type, where, format string, args ...any) *plan {
+	c.faults++
+	c.errs = append(c.errs, fmt.Errorf("%s: %s", where, fmt.Sprintf(format, args...)))
+	return &plan{typ: mem.TypeOf(t), kind: wip.KindUnit}
+}
+
+func (c *compiler) plan(t reflect.Type, where string) *plan {
+	key := planKey{t, c.dir}
+	if p := c.plans[key]; p != nil {
+		if p.broken {
+			c.faults++
+		}
+		return p
+	}
+	if i := slices.Index(c.open, t); i >= 0 {
+		return c.mistake(t, where, "%s contains itself (%s); register a conversion for it, use wip.Path, or leave the field out with registry.OmitFields",
+			shortName(Pointee(t)), cycle(c.open[i:]))
+	}
+	c.open = append(c.open, t)
+	faults := c.faults
+	p := c.compile(t, where)
+	p.broken = c.faults > faults
+	c.open = c.open[:len(c.open)-1]
+	p.typ = mem.TypeOf(t)
+	c.plans[key] = p
+	return p
+}
+
+func cycle(types []reflect.Type) string {
+	var names []string
+	for _, t := range append(slices.Clip(types), types[0]) {
+		names = append(names, shortName(t))
+	}
+	return strings.Join(names, " > ")
+}
+
+func (c *compiler) compile(t reflect.Type, where string) *plan {
+	notes := c.catalog.of(t)
+	switch {
+	case notes.Conversion != nil && (t.Kind() != reflect.Pointer || t == notes.Conversion.From):
+		return c.converted(t, notes.Conversion, where)
+	case t.Kind() == reflect.Pointer:
+		return pointerPlan(c.plan(t.Elem(), where))
+	case notes.isEnum():
+		return c.enum(t, notes, where)
+	case t.Kind() == reflect.Interface && len(notes.Cases) > 0:
+		return c.union(t, notes, where)
+	case t == reflect.TypeFor[wip.Path]():
+		return entryPlan()
+	case t == durationType:
+		return durationPlan()
+	case t == reflect.TypeFor[json.Number]():
+		return numeralPlan()
+	case isNull(t):
+		return c.null(t, where)
+	case isText(t), isJSON(t):
+		return c.marshaled(t, where)
+	case isLock(t):
+		return c.mistake(t, where, "the Host cannot read a %s; leave it out with `json:\"-\"`, or register a conversion for *%[1]s", t)
+	}
+	// A slice of small enums is no bytes.
+	if p := scalarPlan(t); p != nil && (t.Kind() != reflect.Slice || !c.catalog.of(t.Elem()).reshapes()) {
+		return p
+	}
+	switch t.Kind() {
+	case reflect.Slice, reflect.Array:
+		return listPlan(t, c.plan(t.Elem(), where+"[]"))
+	case reflect.Map:
+		return c.mapping(t, where)
+	case reflect.Struct:
+		if c.dir == inward && !c.loose {
+			c.embeddedRules(t, where)
+		}
+		return c.record(t, where)
+	case reflect.Interface:
+		return c.mistake(t, where, "the interface %s has no listed implementations; list them with registry.Union, or use any", shortName(t))
+	}
+	return c.mistake(t, where, "a %s cannot be published; leave its field out with `json:\"-\"` or its method with registry.Omit, or register a conversion for it", t.Kind())
+}
+
+// isRecord reports whether the struct's own fields are what gets published.
+func (c *Catalog) isRecord(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && !c.of(t).reshapes() && !isLock(t) && !isNull(t) && !isText(t) && !isJSON(t)
+}
