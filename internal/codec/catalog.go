@@ -12,6 +12,8 @@ import (
 type Catalog struct {
 	base  *Catalog
 	notes map[reflect.Type]*Notes
+
+	foreign Foreign // may be nil
 }
 
 // Notes is what a Catalog knows of one type and of pointers to it.

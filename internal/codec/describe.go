@@ -37,6 +37,11 @@ func newDescriber(roots []*plan) *describer {
 		for _, v := range p.cases {
 			visit(v.payload)
 		}
+		if p.foreign != nil {
+			for _, part := range p.foreign.parts {
+				visit(part)
+			}
+		}
 	}
 	for _, root := range roots {
 		visit(root)
@@ -62,6 +67,9 @@ func (d *describer) typeOf(p *plan) wip.Type {
 }
 
 func (d *describer) definition(p *plan) wip.Type {
+	if p.foreign != nil {
+		return p.foreign.define(func(part Part) wip.Type { return d.typeOf(part.plan) })
+	}
 	t := wip.Type{Kind: p.kind, Fields: d.fields(p.fields)}
 	if p.elem != nil {
 		t.Items = new(d.typeOf(p.elem))

@@ -51,6 +51,12 @@ func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, er
 	}
 	for _, method := range operations(t) {
 		if note := notes.Methods[method.Name]; !note.Omit {
+			if m, claimed := c.foreignMethod(t, method, note); claimed {
+				if m != nil {
+					iface.Methods = append(iface.Methods, m)
+				}
+				continue
+			}
 			if !method.IsExported() {
 				c.mistake(t, shortName(t)+"."+method.Name, "an unexported method cannot be called; export it, or leave it out with registry.Omit(%q)", method.Name)
 				continue
@@ -72,7 +78,7 @@ func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, er
 	d := newDescriber(roots)
 	iface.Descriptor = &wip.Descriptor{Documentation: docOf(notes.Doc, ""), Types: d.declarations()}
 	for _, m := range iface.Methods {
-		op := wip.Operation{Name: m.Name, Documentation: docOf(m.doc, ""), Parameters: d.fields(m.args.fields)}
+		op := wip.Operation{Name: m.Name, Documentation: docOf(m.doc, ""), Parameters: d.definition(m.args).Fields}
 		if op.Returns.Type.Kind = wip.KindUnit; m.returns != nil {
 			op.Returns = wip.Returns{Type: d.typeOf(m.returns), Documentation: formDoc(m.returns)}
 		}

@@ -21,6 +21,7 @@ type Method struct {
 	takesContext bool
 	passing      passing
 	args         *plan // a record
+	foreignCall  func(ctx context.Context, fn reflect.Value, receiver, request any) []reflect.Value
 
 	result       *plan // nil for unit
 	results      int   // how many Go results make it up
@@ -105,6 +106,9 @@ func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args an
 }
 
 func (m *Method) call(ctx context.Context, fn reflect.Value, receiver, args any) []reflect.Value {
+	if m.foreignCall != nil {
+		return m.foreignCall(ctx, fn, receiver, args)
+	}
 	in := append(make([]reflect.Value, 0, 6), reflect.ValueOf(receiver))
 	if m.takesContext {
 		// A Value of the interface type spares Call the search for its methods.

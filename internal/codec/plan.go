@@ -31,6 +31,8 @@ type plan struct {
 	cases     []variant // enum, union
 	key, elem *plan     // list: elem, and key if the Go type is a map
 
+	foreign *foreignPlan // in place of those three, if a Foreign describes it
+
 	// pick returns a union value's case, or nil, and the address of its payload.
 	pick func(p mem.Ptr) (*variant, mem.Ptr)
 
@@ -152,6 +154,8 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 		return c.converted(t, notes.Conversion, where)
 	case t.Kind() == reflect.Pointer:
 		return pointerPlan(c.plan(t.Elem(), where))
+	case c.catalog.isForeign(t):
+		return c.foreignType(t, where)
 	case notes.isEnum():
 		return c.enum(t, notes, where)
 	case t.Kind() == reflect.Interface && len(notes.Cases) > 0:
@@ -191,5 +195,5 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 
 // isRecord reports whether the struct's own fields are what gets published.
 func (c *Catalog) isRecord(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && !c.of(t).reshapes() && !isLock(t) && !isNull(t) && !isText(t) && !isJSON(t)
+	return t.Kind() == reflect.Struct && !c.of(t).reshapes() && !c.isForeign(t) && !isLock(t) && !isNull(t) && !isText(t) && !isJSON(t)
 }
