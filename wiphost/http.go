@@ -85,7 +85,7 @@ func (h *Host) serve(w http.ResponseWriter, r *http.Request, route wip.Route, c 
 	}
 	x := h.begin(r.Context(), route)
 	defer x.end()
-	x.request.header = r.Header
+	x.request.http = r
 	if route == wip.RouteCallOperation {
 		x.out = wire.OpenResult(x.out)
 	}

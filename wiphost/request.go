@@ -18,8 +18,8 @@ type request struct {
 	parent  context.Context
 	host    *Host
 	begun   time.Duration // since the Host was made, which takes one clock and not two
-	header  http.Header
-	expired atomic.Bool // its time is up, or it has been answered
+	http    *http.Request // nil in process
+	expired atomic.Bool   // its time is up, or it has been answered
 	real    atomic.Pointer[realContext]
 
 	visit  tree.Visit
@@ -81,11 +81,11 @@ func (r *request) Err() error {
 	return r.realize().Err()
 }
 
-type headerKey struct{}
+type requestKey struct{}
 
 func (r *request) Value(key any) any {
-	if key == (headerKey{}) && r.header != nil {
-		return r.header
+	if key == (requestKey{}) && r.http != nil {
+		return r.http
 	}
 	if made := r.real.Load(); made != nil {
 		return made.Value(key)
@@ -96,6 +96,15 @@ func (r *request) Value(key any) any {
 // Header returns the header of the HTTP request that ctx comes from, or nil.
 // It must not be changed.
 func Header(ctx context.Context) http.Header {
-	header, _ := ctx.Value(headerKey{}).(http.Header)
-	return header
+	if r := Request(ctx); r != nil {
+		return r.Header
+	}
+	return nil
+}
+
+// Request returns the HTTP request that ctx comes from, or nil: for the caller's
+// address and certificate. Its body has been read, and it must not be changed.
+func Request(ctx context.Context) *http.Request {
+	r, _ := ctx.Value(requestKey{}).(*http.Request)
+	return r
 }
