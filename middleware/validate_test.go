@@ -296,3 +296,22 @@ func TestValidateWithLeavesTheValidatorAsItIs(t *testing.T) {
 	assert.Contains(t, validated.Mistakes(t, taker[args]()), "middleware.ValidateWith")
 	assert.Contains(t, validatedBy(middleware.ValidateWith(nil)).Mistakes(t, taker[args]()), "got no validator")
 }
+
+func TestRulesJudgeTheValueThatAPatchSets(t *testing.T) {
+	s := validated.Serve(t, taker[struct {
+		Bio  wip.Patch[string]   `validate:"min=1,max=3"`
+		Tags wip.Patch[[]string] `validate:"dive,alpha"`
+		Item wip.Patch[lineItem]
+	}]())
+	for arguments, want := range map[string]string{
+		`{}`: "",
+		`{"bio":{"$case":"clear"},"item":{"$case":"clear"}}`: "",
+		`{"bio":{"$case":"set","value":"abc"}}`:              "",
+		`{"bio":{"$case":"set","value":""}}`:                 "bio: must have at least 1 character",
+		`{"bio":{"$case":"set","value":"abcd"}}`:             "bio: must have at most 3 characters",
+		`{"tags":{"$case":"set","value":["1"]}}`:             "tags.value[0]: must have only letters",
+		`{"item":{"$case":"set","value":{"name":"a"}}}`:      "item.value.name: must have at least 2 characters",
+	} {
+		assert.Equal(t, want, breaches(t, s, arguments), arguments)
+	}
+}

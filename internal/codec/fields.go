@@ -69,14 +69,24 @@ func (m *member) IsExported() bool {
 	return m.StructField.IsExported() || m.Anonymous && m.tagged && Pointee(m.Type).Kind() == reflect.Struct
 }
 
-// role returns the first word of the member's wip tag.
+// wipTag returns what can be read of the member's wip tag. Its mistakes are
+// reported when the field is compiled.
+func (m *member) wipTag() Tag {
+	tag, _ := ParseTag(m.Tag)
+	return tag
+}
+
+// role returns the member's Role, or the text of a tag that cannot be read.
 func (m *member) role() string {
-	role, _, _ := strings.Cut(m.Tag.Get("wip"), ",")
-	return role
+	tag, err := ParseTag(m.Tag)
+	if err != nil && tag.Role == "" {
+		return m.Tag.Get("wip")
+	}
+	return string(tag.Role)
 }
 
 // isChild reports whether the member is tagged as a child or as children.
-func (m *member) isChild() bool { return m.role() == "child" || m.role() == "children" }
+func (m *member) isChild() bool { return m.wipTag().IsChild() }
 
 // isData reports whether the member belongs in its struct's record.
 func (c *Catalog) isData(m *member) bool {
@@ -159,4 +169,29 @@ func dominant(all []member) (kept []member, errs []error) {
 // dataMembers returns the members of t that make up its record.
 func (c *Catalog) dataMembers(t reflect.Type) []member {
 	return slices.DeleteFunc(c.members(t), func(m member) bool { return !c.isData(&m) })
+}
+
+// An embeddedStruct is a struct whose fields are promoted into a record.
+type embeddedStruct struct {
+	place
+	typ mem.Type
+}
+
+// embeddedStructs returns the structs, at any depth, that give record a field.
+func embeddedStructs(record *plan) []embeddedStruct {
+	var found []embeddedStruct
+	var walk func(owner reflect.Type, at place, outer []reflect.Type)
+	walk = func(owner reflect.Type, at place, outer []reflect.Type) {
+		outer = append(slices.Clip(outer), owner)
+		for f := range owner.Fields() {
+			inner := Pointee(f.Type)
+			promotes := func(g field) bool { return slices.Contains(g.source.embedders, inner) }
+			if f.Anonymous && !slices.Contains(outer, inner) && slices.ContainsFunc(record.fields, promotes) {
+				found = append(found, embeddedStruct{at.into(f), mem.TypeOf(inner)})
+				walk(inner, at.into(f), outer)
+			}
+		}
+	}
+	walk(record.typ.Type, place{}, nil)
+	return found
 }

@@ -33,11 +33,16 @@ func CompileExposed(t reflect.Type, catalog *Catalog) (*Interface, error) {
 	if len(members) == 0 {
 		return c.compileInterface(t, nil)
 	}
-	c.dir = outward
 	name := shortName(t.Elem())
-	get := &Method{Name: "get", ReadOnly: true, goName: "get", where: name + ".get", doc: "Returns the fields."}
-	get.args, get.result = c.tuple(nil, nil, name), c.recordOf(t.Elem(), members, name)
-	if get.returns = get.result; c.faults > 0 {
+	get := &Method{Name: "get", ReadOnly: true, goName: "get", where: name + ".get", doc: "Returns the fields.", catalog: catalog}
+	get.args = c.tuple(nil, nil, name)
+	get.compileResult = func(c *compiler, m *Method) {
+		c.dir = outward
+		m.result = c.recordOf(t.Elem(), members, name)
+		m.returns = m.result
+	}
+	get.compileResult(c, get)
+	if c.faults > 0 {
 		get = nil
 	}
 	return c.compileInterface(t, get)

@@ -27,10 +27,16 @@ func listPlan(t reflect.Type, elem *plan) *plan {
 		first, n := span(p)
 		b = append(b, '[')
 		for i := range n {
-			if b, err = elem.encode(ctx, b, first.Add(uintptr(i)*size)); err != nil {
-				return b, jsonio.InItem(err, i)
+			start := len(b)
+			b, err = elem.encode(ctx, b, first.Add(uintptr(i)*size))
+			switch {
+			case err == nil:
+				b = append(b, ',')
+			case isHidden(err) && t.Kind() == reflect.Slice: // an array has a fixed length
+				b = b[:start]
+			default:
+				return b, jsonio.InItem(cannotLeaveOut(err), i)
 			}
-			b = append(b, ',')
 		}
 		return closeWith(b, ']'), nil
 	}
@@ -104,13 +110,20 @@ func (c *compiler) mapping(t reflect.Type, where string) *plan {
 	p.encode = func(ctx context.Context, b []byte, m mem.Ptr) (_ []byte, err error) {
 		b = append(b, '[')
 		for i, pair := range p.pairs(ctx, m) {
-			if b, err = key.encode(ctx, append(b, `{"key":`...), pair.key); err != nil {
-				return b, jsonio.InItem(jsonio.InMember(err, "key"), i)
+			start, member := len(b), "key"
+			b, err = key.encode(ctx, append(b, `{"key":`...), pair.key)
+			if err == nil {
+				member = "value"
+				b, err = elem.encode(ctx, append(b, `,"value":`...), pair.value)
 			}
-			if b, err = elem.encode(ctx, append(b, `,"value":`...), pair.value); err != nil {
-				return b, jsonio.InItem(jsonio.InMember(err, "value"), i)
+			switch {
+			case err == nil:
+				b = append(b, "},"...)
+			case isHidden(err):
+				b = b[:start]
+			default:
+				return b, jsonio.InItem(jsonio.InMember(err, member), i)
 			}
-			b = append(b, "},"...)
 		}
 		return closeWith(b, ']'), nil
 	}

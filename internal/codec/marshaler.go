@@ -77,6 +77,12 @@ func (c *Catalog) eclipsed(t reflect.Type) string {
 
 // marshaled compiles a type that travels as text or as json.
 func (c *compiler) marshaled(t reflect.Type, where string) *plan {
+	p := c.marshaledPlan(t, where)
+	p.opaque = true
+	return p
+}
+
+func (c *compiler) marshaledPlan(t reflect.Type, where string) *plan {
 	if lost := c.catalog.eclipsed(t); lost != "" && !c.loose {
 		return c.mistake(t, where, "%s embeds a type whose marshalers stand for all of it, so its field %s would be lost; give the embedded type a field name, or register a conversion",
 			shortName(t), lost)

@@ -29,6 +29,11 @@ type Method struct {
 	returns      *plan // result, or the union that has it as the case ok
 	optional     bool
 	failures     []DomainFailure // the last cases of returns
+
+	// Filtered compiles the result again, with these.
+	catalog       *Catalog
+	compileResult func(c *compiler, m *Method)
+	filters       []Filter
 }
 
 // passing is how the record of arguments reaches the method.
@@ -100,7 +105,11 @@ func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args an
 	case m.optional && m.result.absent(value):
 		b, err = m.returns.cases[1].encode(ctx, b, value)
 	default:
+		start := len(b)
 		b, err = m.returns.cases[0].encode(ctx, b, value)
+		if m.optional && isHidden(err) {
+			b, err = m.returns.cases[1].encode(ctx, b[:start], value)
+		}
 	}
 	return b, Succeeded, unwritable(err)
 }
@@ -143,7 +152,7 @@ func (m *Method) failure(ctx context.Context, b []byte, cause error) ([]byte, Ou
 			continue
 		}
 		b, err := m.returns.cases[len(m.returns.cases)-len(m.failures)+i].encode(ctx, b, payload)
-		return b, Failed, unwritable(err)
+		return b, Failed, unwritable(cannotLeaveOut(err))
 	}
 	return b, Succeeded, cause
 }

@@ -21,7 +21,9 @@ func pointerPlan(elem *plan) *plan {
 		standIn:  elem,
 		nullable: true,
 		absent:   isNilPointer,
-		inner:    mem.Ptr.Deref,
+		inner:    elem,
+		open:     func(p mem.Ptr) (mem.Ptr, bool) { return p.Deref(), !isNilPointer(p) },
+		rebuild:  pointerPlan,
 		encode: func(ctx context.Context, b []byte, p mem.Ptr) ([]byte, error) {
 			if isNilPointer(p) {
 				return b, nilFault()
@@ -65,6 +67,7 @@ func (c *compiler) null(t reflect.Type, where string) *plan {
 	}
 	whole := c.marshaled(t, where)
 	whole.typ = mem.TypeOf(t)
+	c.hider.guard(whole)
 	return nullPlan(t, whole)
 }
 
@@ -75,7 +78,9 @@ func nullPlan(t reflect.Type, elem *plan) *plan {
 		standIn:  elem,
 		nullable: true,
 		absent:   func(p mem.Ptr) bool { return !*valid(p) },
-		inner:    func(p mem.Ptr) mem.Ptr { return p },
+		inner:    elem,
+		open:     func(p mem.Ptr) (mem.Ptr, bool) { return p, *valid(p) },
+		rebuild:  func(elem *plan) *plan { return nullPlan(t, elem) },
 		encode: func(ctx context.Context, b []byte, p mem.Ptr) ([]byte, error) {
 			if !*valid(p) {
 				return b, nilFault()

@@ -36,11 +36,20 @@ type plan struct {
 	// pick returns a union value's case, or nil, and the address of its payload.
 	pick func(p mem.Ptr) (*variant, mem.Ptr)
 
-	// absent reports a nil or invalid value. A nullable type makes a field
-	// optional, and inner leads to its stand-in's value unless it is converted.
+	// absent reports a nil or invalid value. A nullable type makes a field optional.
 	absent   func(p mem.Ptr) bool
 	nullable bool
-	inner    func(p mem.Ptr) mem.Ptr
+
+	// A pointer, an optional wrapper and a Patch hold one value of the plan inner.
+	// open returns that value's address, or false if there is none.
+	inner *plan
+	open  func(p mem.Ptr) (mem.Ptr, bool)
+
+	// rebuild returns the same kind of plan around another inner or elem.
+	rebuild func(*plan) *plan
+
+	// opaque says that encoding/json or the type's own methods write its parts.
+	opaque bool
 }
 
 // wire returns the plan that gives p its form on the wire.
@@ -102,7 +111,8 @@ type compiler struct {
 	plans   map[planKey]*plan
 	open    []reflect.Type // being compiled, outermost first
 	errs    []error
-	faults  int // counts mistakes, and uses of plans that have one
+	hider   *hider // nil unless results are filtered
+	faults  int    // counts mistakes, and uses of plans that have one
 }
 
 func newCompiler(catalog *Catalog) *compiler {
@@ -135,6 +145,7 @@ func (c *compiler) plan(t reflect.Type, where string) *plan {
 	p.broken = c.faults > faults
 	c.open = c.open[:len(c.open)-1]
 	p.typ = mem.TypeOf(t)
+	c.hider.guard(p)
 	c.plans[key] = p
 	return p
 }
@@ -166,6 +177,8 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 		return durationPlan()
 	case t == reflect.TypeFor[json.Number]():
 		return numeralPlan()
+	case isPatch(t):
+		return patchPlan(t, c.plan(t.Field(0).Type, where))
 	case isNull(t):
 		return c.null(t, where)
 	case isText(t), isJSON(t):

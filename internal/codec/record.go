@@ -48,6 +48,7 @@ func (c *compiler) recordOf(t reflect.Type, members []member, where string) *pla
 	if p.decode = recordDecoder(fields); c.loose {
 		p.decode = looseDecoder(fields)
 	}
+	c.hider.guardEmbedded(p)
 	return p
 }
 
@@ -57,18 +58,18 @@ func (c *compiler) field(m *member, where string) field {
 	if f.doc == "" {
 		f.doc = c.catalog.of(m.owner).Fields[m.Name].Doc
 	}
-	if role := m.role(); role != "" && role != "key" {
-		c.mistake(m.Type, where, "%s", unknownRole(role))
+	if _, err := ParseTag(m.Tag); err != nil {
+		c.mistake(m.Type, where, "%v", err)
 	}
 	if c.dir == outward && !c.loose && m.holdsPassword() {
 		c.mistake(m.Type, where, "it looks like a password, and results would show it; leave it out with `json:\"-\"` or registry.For[%s](registry.OmitFields(%q)), or publish it with `json:%q`",
 			shortName(m.owner), m.Name, m.name)
 	}
-	if slip := tagSlip(m.Tag, c.tagKeys()...); slip != "" {
-		c.mistake(m.Type, where, "%s", slip)
+	if typo := tagTypo(m.Tag, c.tagKeys()...); typo != "" {
+		c.mistake(m.Type, where, "%s", typo)
 	}
 	if slices.Contains(m.options, "string") {
-		f.plan = quoted(f.plan)
+		f.plan = c.quoted(f.plan)
 	}
 	rules := parseRules(m.Tag.Get("validate"))
 	text, hasDefault := m.Tag.Lookup("default")
@@ -139,10 +140,16 @@ func recordEncoder(fields []field) func(context.Context, []byte, mem.Ptr) ([]byt
 			if !ok || f.omitted != nil && f.omitted(at) {
 				continue
 			}
-			if b, err = f.plan.encode(ctx, f.label.Append(b), at); err != nil {
-				return b, jsonio.InMember(err, f.source.name)
+			start := len(b)
+			b, err = f.plan.encode(ctx, f.label.Append(b), at)
+			switch {
+			case err == nil:
+				b = append(b, ',')
+			case isHidden(err) && f.optional:
+				b = b[:start]
+			default:
+				return b, jsonio.InMember(cannotLeaveOut(err), f.source.name)
 			}
-			b = append(b, ',')
 		}
 		return closeWith(b, '}'), nil
 	}

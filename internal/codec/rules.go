@@ -93,7 +93,7 @@ func (r rules) breachWords(broken string, p *plan, siblings []field) string {
 // held returns the plan of the Go value behind pointers and sql.Null types.
 func (p *plan) held() *plan {
 	for p.inner != nil {
-		p = p.standIn
+		p = p.inner
 	}
 	return p
 }

@@ -27,8 +27,12 @@ func (c *compiler) method(owner reflect.Type, name string, signature reflect.Typ
 		m.Name = SnakeCase(name)
 	}
 	c.parameters(m, notes.Params)
-	c.result(m, notes.Results)
-	c.outcomes(m)
+	m.catalog = c.catalog
+	m.compileResult = func(c *compiler, m *Method) {
+		c.result(m, notes.Results)
+		c.outcomes(m)
+	}
+	m.compileResult(c, m)
 	return m
 }
 

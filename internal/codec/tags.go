@@ -25,14 +25,14 @@ func splitTag(tag string) (keys []string, rest string) {
 // tagKeys returns the keys whose loss would publish a field, or let an argument go unchecked.
 func (c *compiler) tagKeys() []string {
 	if c.dir == inward && !c.loose {
-		return []string{"json", "wip", "validate", "default"}
+		return []string{"json", "validate", "default"}
 	}
-	return []string{"json", "wip"}
+	return []string{"json"}
 }
 
-// tagSlip describes how one of the keys is miswritten, which reflect passes over
+// tagTypo describes how one of the keys is miswritten, which reflect passes over
 // in silence, or returns "". The tags of other libraries are left alone.
-func tagSlip(tag reflect.StructTag, keys ...string) string {
+func tagTypo(tag reflect.StructTag, keys ...string) string {
 	others, rest := splitTag(string(tag))
 	for _, key := range keys {
 		if _, read := tag.Lookup(key); read {
@@ -60,7 +60,9 @@ func (m *member) holdsPassword() bool {
 		t = null.Field(0).Type
 	}
 	holdsText := t.Kind() == reflect.String || isCollection(t) && t.Elem().Kind() == reflect.Uint8
-	return holdsText && !m.tagged && m.owner.Name() != "" && slices.ContainsFunc(strings.Split(m.name, "_"), func(word string) bool {
+	return holdsText && !m.tagged && !m.wipTag().Reveal && m.owner.Name() != "" && slices.ContainsFunc(strings.Split(m.name, "_"), func(word string) bool {
 		return word == "password" || word == "passwd" || word == "passphrase"
 	})
 }
+
+var tagSlip = tagTypo // as layout.go still calls it

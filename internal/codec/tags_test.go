@@ -24,12 +24,12 @@ func TestASlipInATagIsNamedAndOtherLibrariesTagsAreLeftAlone(t *testing.T) {
 		`validte:"min=1"`:              `spell it "validate"`,
 		`defaults:"3"`:                 `spell it "default"`,
 	} {
-		assert.Contains(t, tagSlip(tag, keys...), want, tag)
+		assert.Contains(t, tagTypo(tag, keys...), want, tag)
 	}
 	for _, tag := range []reflect.StructTag{
 		``, `json:"n"  validate:"min=1" `, `gorm:"type:json;default:0"`, `bson:"n" valid:"email" validation:"x" hjson:"n"`,
 		`json:"n" legacy`, `doc:"Say \"json: no\"."`, `json:"n" JSON:"other"`,
 	} {
-		assert.Empty(t, tagSlip(tag, keys...), tag)
+		assert.Empty(t, tagTypo(tag, keys...), tag)
 	}
 }

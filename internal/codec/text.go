@@ -142,13 +142,11 @@ func durationPlan() *plan {
 
 // quoted returns the plan for a field with `json:",string"`, which changes only
 // booleans and numbers.
-func quoted(inner *plan) *plan {
+func (c *compiler) quoted(inner *plan) *plan {
 	if inner.inner != nil {
-		p := pointerPlan(quoted(inner.standIn))
-		if inner.typ.Kind() != reflect.Pointer {
-			p = nullPlan(inner.typ.Type, p.standIn)
-		}
+		p := inner.rebuild(c.quoted(inner.inner))
 		p.typ = inner.typ
+		c.hider.guard(p)
 		return p
 	}
 	form := map[wip.Kind]string{
@@ -159,6 +157,10 @@ func quoted(inner *plan) *plan {
 	if form == "" {
 		return inner
 	}
+	plain := numeralPlan()
+	if inner.typ.Kind() != reflect.String {
+		plain = scalarPlan(inner.typ.Type)
+	}
 	p := textPlan(form,
 		func(b []byte, p mem.Ptr) ([]byte, error) {
 			switch v := inner.typ.Value(p); {
@@ -167,7 +169,7 @@ func quoted(inner *plan) *plan {
 			case v.CanUint():
 				return strconv.AppendUint(b, v.Uint(), 10), nil
 			}
-			return inner.encode(context.Background(), b, p)
+			return plain.encode(context.Background(), b, p)
 		},
 		func(text []byte, p mem.Ptr) error {
 			if raw := jsontext.Value(text); inner.typ.Kind() == reflect.String && (raw.Kind() != '0' || !raw.IsValid()) {
@@ -176,6 +178,7 @@ func quoted(inner *plan) *plan {
 			return parseScalar(string(text), inner.typ.Value(p))
 		})
 	p.typ = inner.typ
+	c.hider.guard(p)
 	return p
 }
 

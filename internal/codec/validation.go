@@ -181,6 +181,9 @@ func (v *validation) value(p *plan, tag string, at site) check {
 	if !r.has("structonly") && !r.has("nostructlevel") {
 		inside = v.inside(held, r, at)
 	}
+	if inside != nil && isPatch(p.typ.Type) {
+		inside = inPayload(inside)
+	}
 	if inside == nil && own == nil {
 		return nil
 	}
@@ -200,12 +203,13 @@ func (v *validation) value(p *plan, tag string, at site) check {
 
 // unwrap returns the address of the held value, or false if there is none.
 func (p *plan) unwrap(value mem.Ptr) (mem.Ptr, bool) {
-	for ; p.absent == nil || !p.absent(value); value, p = p.inner(value), p.standIn {
-		if p.inner == nil {
-			return value, true
+	for ; p.inner != nil; p = p.inner {
+		var ok bool
+		if value, ok = p.open(value); !ok {
+			return value, false
 		}
 	}
-	return value, false
+	return value, p.absent == nil || !p.absent(value)
 }
 
 // own compiles the rules on a value itself. The result reports whether they hold.

@@ -75,7 +75,7 @@ func (v *validation) union(p *plan, at site) check {
 	for i := range p.cases {
 		if c := &p.cases[i]; c.payload != nil {
 			if run := v.value(c.payload, "", at.in(".("+shortName(c.payload.typ.Type)+")")); run != nil {
-				checks[c] = run
+				checks[c] = inPayload(run)
 			}
 		}
 	}
@@ -85,9 +85,16 @@ func (v *validation) union(p *plan, at site) check {
 	return func(a *audit, value mem.Ptr, parent any) {
 		c, payload := p.pick(value)
 		if run := checks[c]; run != nil {
-			n := len(a.breaches)
 			run(a, payload, parent)
-			a.locate(n, func(err error) error { return jsonio.InMember(err, "value") })
 		}
+	}
+}
+
+// inPayload places what run finds in the "value" of a union.
+func inPayload(run check) check {
+	return func(a *audit, payload mem.Ptr, parent any) {
+		n := len(a.breaches)
+		run(a, payload, parent)
+		a.locate(n, func(err error) error { return jsonio.InMember(err, "value") })
 	}
 }

@@ -83,7 +83,7 @@ func (v *validation) tryRule(samples []any, rule string, phrase func([]string) s
 		case !found:
 			v.mistake(at, "the rule %q names no field of %s; use the field's Go name", rule, shortName(at.owner.Type))
 			return
-		case f.Name == other && isNull(f.Type) && (wanted != nil || strings.Contains(name, "field")):
+		case f.Name == other && (isNull(f.Type) || isPatch(f.Type)) && (wanted != nil || strings.Contains(name, "field")):
 			v.mistake(at, "the rule %q cannot see into a %s; make %s a pointer", rule, shortName(f.Type), other)
 			return
 		case cause == nil && i < len(wanted):

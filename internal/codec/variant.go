@@ -18,7 +18,8 @@ type variant struct {
 	name    string
 	doc     string
 	payload *plan
-	opening string // a union value's JSON up to its payload
+	typ     reflect.Type // the implementation, in a union that is a Go interface
+	opening string       // a union value's JSON up to its payload
 }
 
 func unionCase(name, doc string, payload *plan) variant {
@@ -42,13 +43,21 @@ func (v *variant) encode(ctx context.Context, b []byte, p mem.Ptr) (_ []byte, er
 
 // caseNames checks that the cases' names differ, and returns them for reading.
 func (c *compiler) caseNames(t reflect.Type, cases []variant, where string) *jsonio.Record {
-	names, bare := make([]string, len(cases)), make([]bool, len(cases))
 	seen := map[string]bool{}
-	for i, v := range cases {
+	for _, v := range cases {
 		if seen[v.name] {
 			c.mistake(t, where, "two cases are named %q; give each a name of its own", v.name)
 		}
-		names[i], bare[i], seen[v.name] = v.name, v.payload == nil, true
+		seen[v.name] = true
+	}
+	return caseRecord(cases)
+}
+
+// caseRecord returns the cases as jsonio reads them.
+func caseRecord(cases []variant) *jsonio.Record {
+	names, bare := make([]string, len(cases)), make([]bool, len(cases))
+	for i, v := range cases {
+		names[i], bare[i] = v.name, v.payload == nil
 	}
 	return jsonio.NewRecord(names, bare)
 }
@@ -133,7 +142,7 @@ func (c *compiler) union(t reflect.Type, notes *Notes, where string) *plan {
 	for i, impl := range notes.Cases {
 		payload := c.payloadOf(impl, where+".("+shortName(impl)+")")
 		p.cases = append(p.cases, unionCase(SnakeCase(typeName(Pointee(impl), 0)), c.catalog.of(impl).Doc, payload))
-		index[impl] = i
+		p.cases[i].typ, index[impl] = impl, i
 	}
 	names := c.caseNames(t, p.cases, where)
 	p.absent = func(at mem.Ptr) bool { return p.typ.Value(at).IsNil() }
