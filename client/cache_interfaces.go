@@ -50,7 +50,7 @@ func (c *cache) fetched(iface *Interface) error {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	n := c.reach(ref.Scope)
+	n := c.findOrAdd(ref.Scope)
 	defer c.use(n)
 	if n.scopeRef != iface.ScopeRef {
 		c.dropInterfaces(n)
@@ -78,8 +78,8 @@ func (c *cache) fetched(iface *Interface) error {
 	return nil
 }
 
-// doubtInterface makes an Interface stale, unless it has been fetched since.
-func (c *cache) doubtInterface(iface *Interface) {
+// markInterfaceStale makes an Interface stale, unless it has been fetched since.
+func (c *cache) markInterfaceStale(iface *Interface) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	_, known := c.findInterface(iface.Reference)

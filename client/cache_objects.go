@@ -42,16 +42,18 @@ func (c *cache) object(path wip.Path) (wip.Object, bool) {
 func (c *cache) observed(path wip.Path, o *wip.Observation, asked uint64) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	in := intake{cache: c, asked: asked, answered: c.clock.Add(1), room: c.limit / 4}
-	n := c.reach(path)
-	if in.observation(n, o); in.contradiction != nil {
+	in := cacheUpdate{cache: c, asked: asked, answered: c.clock.Add(1), room: c.limit / 4}
+	n := c.findOrAdd(path)
+	in.observation(n, o)
+	if in.contradiction != nil {
 		n.expire()
 	}
 	c.use(n)
 	return in.contradiction
 }
 
-type intake struct {
+// A cacheUpdate stores one observation, with the cache's lock held.
+type cacheUpdate struct {
 	*cache
 	asked, answered uint64
 	contradiction   error
@@ -60,7 +62,7 @@ type intake struct {
 	room int
 }
 
-func (in *intake) observation(n *node, o *wip.Observation) {
+func (in *cacheUpdate) observation(n *node, o *wip.Observation) {
 	in.store(n, &o.Object)
 	taken := 0
 	for i := range o.Children {
@@ -86,14 +88,18 @@ func (in *intake) observation(n *node, o *wip.Observation) {
 	in.touch(n)
 }
 
-func (in *intake) store(n *node, o *wip.Object) {
+func (in *cacheUpdate) store(n *node, o *wip.Object) {
 	n.answered = in.answered
 	replaced := n.known != nil && n.known.object.Ref != o.Ref
 	if replaced {
 		n.expire()
 		in.dropObject(n)
 	}
-	if n.scopeRef.Present && n.scopeRef != o.Ref || !n.scopeRef.Present && replaced {
+	scopeReplaced := replaced
+	if n.scopeRef.Present {
+		scopeReplaced = n.scopeRef != o.Ref
+	}
+	if scopeReplaced {
 		in.dropInterfaces(n)
 	}
 	if n.known == nil {
@@ -113,7 +119,7 @@ func (in *intake) store(n *node, o *wip.Object) {
 	n.version = known.version
 }
 
-func (in *intake) attach(n *node, o *wip.Object) {
+func (in *cacheUpdate) attach(n *node, o *wip.Object) {
 	if o.Ref.Present {
 		n.known = in.refs[o.Ref.Value]
 	}
@@ -138,7 +144,8 @@ func (c *cache) dropObject(n *node) {
 		return
 	}
 	n.known, n.version = nil, 0
-	if known.paths--; known.paths == 0 {
+	known.paths--
+	if known.paths == 0 {
 		c.size -= objectSize(&known.object)
 		if known.object.Ref.Present {
 			delete(c.refs, known.object.Ref.Value)
@@ -154,9 +161,9 @@ func (c *cache) notFound(path wip.Path) {
 	}
 }
 
-// doubt makes the Object that was seen at path stale, there and at every path
+// markStale makes the Object that was seen at path stale, there and at every path
 // with its ref.
-func (c *cache) doubt(path wip.Path, seen *wip.Object) {
+func (c *cache) markStale(path wip.Path, seen *wip.Object) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.clock.Add(1)
@@ -171,7 +178,7 @@ func (c *cache) doubt(path wip.Path, seen *wip.Object) {
 // called notes that a call took the Object at path from before to after.
 func (c *cache) called(path wip.Path, before, after *wip.Object) {
 	if before.Validator != after.Validator && !c.advance(path, before, after) {
-		c.doubt(path, before)
+		c.markStale(path, before)
 	}
 }
 

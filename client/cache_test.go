@@ -79,11 +79,15 @@ func TestCacheTable(t *testing.T) {
 		"validator_mismatch":           {callFails(wip.CodeValidatorMismatch), everyPathOfA},
 		"interface_mismatch":           {callFails(wip.CodeInterfaceMismatch), append([]string{"fetch task"}, everyPathOfA...)},
 		"interface_validator_required": {callFails(wip.CodeInterfaceValidatorRequired), []string{"fetch task"}},
-		"interface_validator_mismatch": {callFails(wip.CodeInterfaceValidatorMismatch), []string{"fetch task"}},
-		"operation_outcome_unknown":    {callFails(wip.CodeOperationOutcomeUnknown), everyPathOfA},
-		"a lost answer":                {noAnswer(wip.Result{}, io.ErrUnexpectedEOF), everyPathOfA},
-		"a result of the wrong type":   {noAnswer(wip.Result{Value: []byte(`"7"`)}, nil), everyPathOfA},
-		"permission_denied":            {callFails(wip.CodePermissionDenied), nil},
+		"interface_validator_mismatch": {func(t *testing.T, w *world, c *client.Client) {
+			w.fail(wip.CodeInterfaceValidatorMismatch)
+			requireCode(t, wip.CodeInterfaceValidatorMismatch, complete(t, observe(t, c, "/todos/a", 0)))
+			assert.Len(t, w.ran, 20, "the retries are bounded")
+		}, []string{"fetch task"}},
+		"operation_outcome_unknown":  {callFails(wip.CodeOperationOutcomeUnknown), everyPathOfA},
+		"a lost answer":              {noAnswer(wip.Result{}, io.ErrUnexpectedEOF), everyPathOfA},
+		"a result of the wrong type": {noAnswer(wip.Result{Value: []byte(`"7"`)}, nil), everyPathOfA},
+		"permission_denied":          {callFails(wip.CodePermissionDenied), nil},
 		"a call gives a new validator": {func(t *testing.T, w *world, c *client.Client) {
 			w.run = func(wip.Call) (wip.Result, error) {
 				w.put("/todos/a", "a", two, taskRef)

@@ -75,8 +75,8 @@ func (c *cache) find(path wip.Path) *node {
 	return n
 }
 
-// reach returns the node at path, making it if need be. Call use afterwards.
-func (c *cache) reach(path wip.Path) *node {
+// findOrAdd returns the node at path, making it if need be. Call use afterwards.
+func (c *cache) findOrAdd(path wip.Path) *node {
 	if c.root == nil {
 		c.root = c.newNode(nil, "")
 	}
@@ -148,7 +148,8 @@ func (c *cache) remove(n *node) {
 		c.root = nil
 		return
 	}
-	if delete(parent.children, n.name); len(parent.children) == 0 {
+	delete(parent.children, n.name)
+	if len(parent.children) == 0 {
 		c.size -= mapCost + parent.slots*slotCost
 		parent.children, parent.slots = nil, 0
 	}

@@ -1,9 +1,14 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/wipgo/wipgo/internal/compat"
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/wip"
@@ -12,7 +17,11 @@ import (
 // Call runs an operation on the Object as it was seen, and stores its result in
 // what result points to. If the Object has changed other than by its own calls,
 // or another has taken its place, Call fails with validator_mismatch and nothing
-// runs. A call is sent at most once.
+// runs. A call that may have run is never sent again.
+//
+// If the Host refuses the call because its Interface has changed, as in a rolling
+// deploy, Call fetches the Interface and tries again, provided that the operation
+// differs only in documentation, new optional parameters and new result fields.
 //
 // The arguments are nil, a struct, a map with string keys, or JSON text as a
 // jsontext.Value, json.RawMessage, []byte or string. Go values are written and
@@ -53,21 +62,20 @@ func (o *Object) call(ctx context.Context, q *request) (*Interface, []byte, erro
 	if err != nil {
 		return nil, nil, err
 	}
+	op := iface.Descriptor.Operation(q.operation)
 	seen, err := o.confirm(ctx)
+	var result wip.Result
+	if err == nil {
+		result, err = o.send(ctx, iface, seen.Validator, q.operation, arguments)
+	}
 	if err != nil {
+		if passesCursor(iface.Schema, op, arguments) {
+			o.unrepeatable.Store(true)
+		}
 		return nil, nil, err
 	}
-	result, err := o.client.host.call(ctx, wip.Call{
-		Path: o.path, Validator: seen.Validator,
-		Interface: iface.Reference, ScopeRef: iface.ScopeRef, InterfaceValidator: iface.Validator,
-		Operation: q.operation, Arguments: arguments,
-	}, func(value []byte) error {
-		_, err := iface.Schema.Result(q.operation, value, wip.Walk{})
-		return err
-	})
-	if err != nil {
-		o.failed(iface, err)
-		return nil, nil, err
+	if !op.ReadOnly() {
+		o.unrepeatable.Store(true)
 	}
 	o.follow(ctx, seen, result.Validator)
 	return iface, result.Value, nil
@@ -82,28 +90,79 @@ func (o *Object) turns() chan struct{} {
 	return o.turn
 }
 
+// passesCursor reports whether valid arguments ask for a further page or piece.
+func passesCursor(schema *wip.Schema, op *wip.Operation, arguments []byte) bool {
+	cursor, paged := schema.Cursor(op)
+	var members map[string]jsontext.Value
+	return paged && json.Unmarshal(arguments, &members) == nil && members[cursor] != nil
+}
+
+// maxSends bounds how often one call is offered to replicas that disagree about
+// its Interface. Between two replicas, one call in a million uses them all up.
+const maxSends = 20
+
+// send makes the call that was written against the Interface known. It is sent
+// again only after interface_validator_mismatch, which promises that nothing ran.
+func (o *Object) send(ctx context.Context, known *Interface, validator wip.Optional, operation string, arguments []byte) (wip.Result, error) {
+	iface := known
+	for sends := 1; ; sends++ {
+		result, err := o.client.host.call(ctx, wip.Call{
+			Path: o.path, Validator: validator,
+			Interface: iface.Reference, ScopeRef: iface.ScopeRef, InterfaceValidator: iface.Validator,
+			Operation: operation, Arguments: arguments,
+		}, func(value []byte) error {
+			_, err := iface.Schema.Result(operation, value, wip.Walk{})
+			return err
+		})
+		if err == nil {
+			if iface != known {
+				o.hold(iface.Reference, iface)
+			}
+			return result, nil
+		}
+		if wip.CodeOf(err) != wip.CodeInterfaceValidatorMismatch || sends == maxSends {
+			o.noteFailure(iface, err)
+			return result, err
+		}
+		// Only every other send follows a fetch. A balancer that takes two replicas
+		// in turn would otherwise give one all the fetches, and the other all the calls.
+		if sends%2 == 0 {
+			continue
+		}
+		fetched, fetchErr := o.fetch(ctx, iface.Reference)
+		if fetchErr != nil || fetched.ScopeRef != known.ScopeRef || !compat.Operation(known.Descriptor, fetched.Descriptor, operation) {
+			o.noteFailure(iface, err)
+			return result, cmp.Or(fetchErr, err)
+		}
+		iface = fetched
+	}
+}
+
 // confirm returns the Object as it was seen, unless it has changed. With a
 // validator the Host decides that, atomically. Without one, looking again just
 // before the call is the most that the protocol allows.
 func (o *Object) confirm(ctx context.Context) (wip.Object, error) {
 	o.mu.Lock()
-	seen, stale, lost := o.seen, o.stale, o.lost
+	seen, stale, lost, fromCall := o.seen, o.stale, o.lost, o.fromCall
 	o.mu.Unlock()
 	if seen.Validator.Present && !stale {
 		return seen, nil
 	}
 	now, err := o.client.observe(ctx, o.path, 0)
+	// A call's answer may spell a validator as no observation does, so only the
+	// Host can tell whether that one still holds.
+	hostDecides := fromCall && now.Object.Validator.Present && now.Object.Ref == seen.Ref
 	switch {
 	case wip.CodeOf(err) == wip.CodeNotFound:
-		o.lose()
+		o.markLost()
 		return seen, err
 	case err != nil:
 		return seen, err
-	case lost || !wire.Same(&seen, &now.Object):
-		o.lose()
+	case lost || !hostDecides && !wire.Same(&seen, &now.Object):
+		o.markLost()
 		return seen, refuse(wip.CodeValidatorMismatch, "%s has changed since it was observed; observe it again", jsonio.Show(o.path))
 	}
-	o.trust(seen)
+	o.markFresh(seen)
 	return seen, nil
 }
 
@@ -116,43 +175,46 @@ func (o *Object) follow(ctx context.Context, before wip.Object, validator wip.Op
 	if validator.Present {
 		after := before
 		after.Validator = validator
-		o.trust(after)
+		o.markFresh(after)
+		o.mu.Lock()
+		o.fromCall = true
+		o.mu.Unlock()
 		o.client.cache.called(o.path, &before, &after)
 		return
 	}
-	o.doubt()
+	o.markStale()
 	switch now, err := o.client.observe(ctx, o.path, 0); {
 	case err == nil && (before.Ref.Present && now.Object.Ref == before.Ref || wire.Same(&before, &now.Object)):
-		o.trust(now.Object)
+		o.markFresh(now.Object)
 	case err == nil || wip.CodeOf(err) == wip.CodeNotFound:
-		o.lose()
+		o.markLost()
 	}
 }
 
-// failed takes in what a call's failure says about the Object and the Interface.
-func (o *Object) failed(iface *Interface, err error) {
+// noteFailure takes in what a call's failure says about the Object and the Interface.
+func (o *Object) noteFailure(iface *Interface, err error) {
 	if errors.Is(err, ErrOutcomeUnknown) {
-		o.doubt()
+		o.markStale()
 		return
 	}
 	switch wip.CodeOf(err) {
 	case wip.CodeNotFound, wip.CodeValidatorRequired: // not_found may be the method's word on something else
-		o.doubt()
+		o.markStale()
 	case wip.CodeValidatorMismatch:
-		o.doubt()
-		o.lose()
+		o.markStale()
+		o.markLost()
 	case wip.CodeInterfaceMismatch:
-		o.doubtScope()
+		o.markScopeReplaced()
 		fallthrough
 	case wip.CodeInterfaceValidatorRequired, wip.CodeInterfaceValidatorMismatch:
 		o.hold(iface.Reference, nil)
-		o.client.cache.doubtInterface(iface)
+		o.client.cache.markInterfaceStale(iface)
 	}
 }
 
-// doubtScope notes that an ancestor may have been replaced. An Object without a
+// markScopeReplaced notes that an ancestor may have been replaced. An Object without a
 // ref could then be mistaken for its like below the new one.
-func (o *Object) doubtScope() {
-	o.doubt()
-	o.lose()
+func (o *Object) markScopeReplaced() {
+	o.markStale()
+	o.markLost()
 }

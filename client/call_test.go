@@ -193,12 +193,14 @@ func TestWaitingForATurnEndsWithTheContext(t *testing.T) {
 	assert.NotErrorIs(t, second, client.ErrOutcomeUnknown)
 }
 
-func TestAnInterfaceThatChangedRefusesOneCall(t *testing.T) {
+func TestAnOperationWhoseSignatureChangedRefusesOneCall(t *testing.T) {
 	bothWays(t, func(t *testing.T, w *world, c *client.Client) {
 		task := observe(t, c, "/todos/a", 0)
 		_, err := task.Resolve(t.Context(), "complete")
 		require.NoError(t, err)
-		w.declare(taskRef, two, returning("complete", "reopen"))
+		changed := returning("complete")
+		changed.Operations[0].Parameters = nil
+		w.declare(taskRef, two, changed)
 		_, err = c.FetchInterface(t.Context(), taskRef)
 		require.NoError(t, err)
 		requireCode(t, wip.CodeInterfaceValidatorMismatch, complete(t, task))

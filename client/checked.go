@@ -38,8 +38,8 @@ func callUntyped(ctx context.Context, host strictHost, call wip.Call) (wip.Resul
 	return host.call(ctx, call, inspect)
 }
 
-// admit returns the error of a request that is not to be sent.
-func admit(ctx context.Context, route wip.Route, q *wire.Request) error {
+// checkSendable returns the error of a request that is not to be sent.
+func checkSendable(ctx context.Context, route wip.Route, q *wire.Request) error {
 	if err := q.Sendable(route); err != nil {
 		return refuse(wip.CodeInvalidRequest, "%v", err)
 	}
@@ -77,14 +77,14 @@ func (h checkedHost) call(ctx context.Context, call wip.Call, checkValue func([]
 		func() (wip.Result, error) { return h.host.CallOperation(ctx, call) },
 		func(result wip.Result) error { return wire.CheckResult(result, checkValue) })
 	if err != nil {
-		return result, judgeOutcome(err)
+		return result, markUnknownOutcome(err)
 	}
 	return result, nil
 }
 
 func ask[T any](ctx context.Context, route wip.Route, q *wire.Request, send func() (T, error), check func(T) error) (T, error) {
 	var none T
-	if err := admit(ctx, route, q); err != nil {
+	if err := checkSendable(ctx, route, q); err != nil {
 		return none, err
 	}
 	answer, err := send()
@@ -106,7 +106,7 @@ func classify(route wip.Route, err error) error {
 		return invalid
 	}
 	if failure, ok := errors.AsType[*wip.Failure](err); ok {
-		return judgeFailure(route, failure)
+		return checkFailure(route, failure)
 	}
 	if route == wip.RouteFetchInterface && errors.Is(err, wip.ErrUnsupportedFormat) {
 		return err

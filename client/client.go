@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"slices"
 
 	"github.com/wipgo/wipgo/wip"
 )
@@ -57,6 +58,14 @@ func (c *Client) Lookup(ctx context.Context, path wip.Path) (*Object, error) {
 		return newObject(c, path, wip.Observation{Object: object}), nil
 	}
 	return c.Observe(ctx, path, 0)
+}
+
+// Restore returns the Object that was seen at path, from what [Object.Seen]
+// gave, and asks the Host nothing. It lets a program keep what its user saw,
+// such as between showing a form and saving it.
+func (c *Client) Restore(path wip.Path, seen wip.Object) *Object {
+	seen.Interfaces = slices.Clone(seen.Interfaces)
+	return &Object{client: c, path: path, seen: seen, fromCall: seen.Validator.Present}
 }
 
 func (c *Client) observe(ctx context.Context, path wip.Path, depth uint32) (wip.Observation, error) {

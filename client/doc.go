@@ -3,7 +3,8 @@
 // A [Client] observes a Worldspace and gives an [Object] for each thing that it
 // sees. Calls are made on that Object, so a call reaches what the program
 // looked at or is refused. The Client checks every answer, sends validators and
-// scope_ref by itself, keeps a bounded cache, and never sends a call twice.
+// scope_ref by itself, keeps a bounded cache, and never sends again a call that
+// may have run. [Client.Retry] starts again when someone else was quicker.
 //
 // [HTTP] and [Checked] are the layer below: a strict [wip.Host] with no state,
 // for programs that handle validators themselves, such as a proxy.

@@ -22,6 +22,9 @@ var ErrOutcomeUnknown = errors.New("the operation may or may not have run")
 // [MaxResponseBytes].
 var ErrResponseTooLarge = errors.New("the response is too large")
 
+// ErrNotReadOnly matches the error of a call that [ReadOnly] kept from being sent.
+var ErrNotReadOnly = errors.New("is not marked read-only")
+
 // A TransportError says that no answer came from the Host: the network failed,
 // the context ended, or something on the way answered in its place.
 type TransportError struct {
@@ -100,19 +103,21 @@ func refuse(code wip.Code, format string, args ...any) error {
 	return &wip.Failure{Code: code, Message: wire.Message(fmt.Sprintf(format, args...))}
 }
 
-// judgeFailure returns the failure, if the route allows it.
-func judgeFailure(route wip.Route, failure *wip.Failure) error {
+// checkFailure returns the failure, if the route allows it.
+func checkFailure(route wip.Route, failure *wip.Failure) error {
 	if !failure.Code.AllowedOn(route) {
 		return &InvalidResponseError{route, fmt.Errorf("this route cannot fail with %s", jsonio.Show(failure.Code))}
 	}
 	return failure
 }
 
-// judgeOutcome marks the error of a call that may have had its effect.
-func judgeOutcome(err error) error {
+// markUnknownOutcome marks the error of a call that may have had its effect.
+func markUnknownOutcome(err error) error {
 	transport, _ := errors.AsType[*TransportError](err)
 	code := wip.CodeOf(err)
-	if transport != nil && !transport.Sent || transport == nil && code != "" && code != wip.CodeOperationOutcomeUnknown {
+	unsent := transport != nil && !transport.Sent
+	refused := transport == nil && code != "" && code != wip.CodeOperationOutcomeUnknown
+	if unsent || refused {
 		return err
 	}
 	return fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)

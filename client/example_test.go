@@ -84,29 +84,17 @@ func ExampleClient_Observe() {
 	// /account account
 }
 
-// A call is refused if someone else has changed the Object. Where that does not
-// matter, look it up again: a refused call has had no effect.
-func ExampleClient_Lookup() {
-	ctx, host := context.Background(), must(exampleHost().As(nil))
-	c := client.New(host)
-	must(c.Observe(ctx, "/visits", 0))
-	err := must(client.New(host).Lookup(ctx, "/visits")).Call(ctx, "add", AddArgs{By: 10}, nil)
-	if err != nil {
-		log.Fatal(err)
-	}
+// A call is refused if someone else has changed the Object. Retry then looks again.
+func ExampleClient_Retry() {
+	ctx, c := context.Background(), client.New(must(exampleHost().As(nil)))
 
 	var total int
-	for range 5 {
-		var visits *client.Object
-		if visits, err = c.Lookup(ctx, "/visits"); err == nil {
-			err = visits.Call(ctx, "add", AddArgs{By: 1}, &total)
-		}
-		if wip.CodeOf(err) != wip.CodeValidatorMismatch {
-			break
-		}
-	}
+	err := c.Retry(ctx, "/visits", func(visits *client.Object) error {
+		return visits.Call(ctx, "add", AddArgs{By: 1}, &total)
+	})
+
 	fmt.Println(total, err)
-	// Output: 11 <nil>
+	// Output: 1 <nil>
 }
 
 func ExampleDomainFailure() {

@@ -23,10 +23,11 @@ import (
 )
 
 // HTTP returns the Host at an endpoint such as "http://localhost:8080/wip". It
-// keeps no state, sends each request once, follows no redirect, and checks each
+// keeps no state, sends each call once, follows no redirect, and checks each
 // answer as far as that can be done without the answers before it. A request
 // ends when its context does. A malformed request is not sent, and fails with
-// invalid_request.
+// invalid_request. An observation or a fetch is sent again if the server had
+// just closed the idle connection that it took.
 func HTTP(endpoint string, opts ...HTTPOption) (wip.Host, error) {
 	base, err := parseEndpoint(endpoint)
 	if err != nil {
@@ -140,7 +141,7 @@ func (h *httpHost) call(ctx context.Context, call wip.Call, checkValue func([]by
 		return wire.ParseResult(body, checkValue)
 	})
 	if err != nil {
-		return result, judgeOutcome(err)
+		return result, markUnknownOutcome(err)
 	}
 	return result, nil
 }
@@ -149,7 +150,7 @@ func (h *httpHost) call(ctx context.Context, call wip.Call, checkValue func([]by
 // a success body.
 func exchange[T any](ctx context.Context, h *httpHost, route wip.Route, q *wire.Request, parse func([]byte) (T, error)) (T, error) {
 	var none T
-	if err := admit(ctx, route, q); err != nil {
+	if err := checkSendable(ctx, route, q); err != nil {
 		return none, err
 	}
 	response, err := h.post(ctx, route, q.Append(make([]byte, 0, len(q.Arguments)+320), route))
@@ -172,8 +173,8 @@ func exchange[T any](ctx context.Context, h *httpHost, route wip.Route, q *wire.
 		}
 		if failure, err := wire.ParseFailure(body); err == nil && status/100 == 2 {
 			breach = fmt.Errorf("failure %s came with status %d", jsonio.Show(failure.Code), status)
-		} else if err == nil && known(failure.Code) {
-			return none, judgeFailure(route, failure)
+		} else if err == nil && isProtocolCode(failure.Code) {
+			return none, checkFailure(route, failure)
 		}
 	} else {
 		breach = fmt.Errorf("its Content-Type is %s; is this a WIP endpoint?", jsonio.Show(strings.Join(types, ", ")))
@@ -184,7 +185,7 @@ func exchange[T any](ctx context.Context, h *httpHost, route wip.Route, q *wire.
 	return none, &TransportError{Route: route, Sent: true, Status: status, Err: response.describe()}
 }
 
-func known(code wip.Code) bool {
+func isProtocolCode(code wip.Code) bool {
 	return code.AllowedOn(wip.RouteCallOperation) || code.AllowedOn(wip.RouteFetchInterface)
 }
 
@@ -208,8 +209,8 @@ func (r reply) describe() error {
 	return errors.New(text)
 }
 
-// A flight holds the parts of one request in one allocation.
-type flight struct {
+// An outgoing holds the parts of one request in one allocation.
+type outgoing struct {
 	url   url.URL
 	body  bytes.Reader
 	media [2]string
@@ -220,13 +221,16 @@ type flight struct {
 }
 
 func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (reply, error) {
-	f := &flight{url: h.urls[route], media: [...]string{wire.ContentType, "application/json"}}
+	f := &outgoing{url: h.urls[route], media: [...]string{wire.ContentType, "application/json"}}
 	f.body.Reset(body)
 	f.trace.GetConn = func(string) { f.asked.Store(true) }
 	f.trace.GotConn = func(httptrace.GotConnInfo) { f.got.Store(true) }
 	request, err := h.request(httptrace.WithClientTrace(ctx, &f.trace), f)
 	if err != nil {
 		return reply{}, &TransportError{Route: route, Err: err}
+	}
+	if route != wip.RouteCallOperation {
+		allowReplay(request, body)
 	}
 	response, err := h.client.Do(request)
 	if err != nil {
@@ -239,8 +243,18 @@ func (h *httpHost) post(ctx context.Context, route wip.Route, body []byte) (repl
 	return reply{response.StatusCode, response.Header, body}, nil
 }
 
-func (h *httpHost) request(ctx context.Context, f *flight) (*http.Request, error) {
-	// There is no GetBody: net/http replays a request whose body it can get again.
+// allowReplay lets net/http send a POST again when a reused connection breaks
+// before any answer. It does so if it can get the body again and the request has
+// an Idempotency-Key; a header with no value counts, and is not sent.
+func allowReplay(request *http.Request, body []byte) {
+	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	if _, given := request.Header["Idempotency-Key"]; !given {
+		request.Header["Idempotency-Key"] = nil
+	}
+}
+
+func (h *httpHost) request(ctx context.Context, f *outgoing) (*http.Request, error) {
+	// There is no GetBody, so net/http never sends a call again.
 	request := http.Request{
 		Method: http.MethodPost, URL: &f.url, Header: h.header.Clone(),
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,

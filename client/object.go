@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/wip"
@@ -25,8 +26,11 @@ type Object struct {
 	seen       wip.Object
 	stale      bool // it must be observed, and found unchanged, before a call
 	lost       bool // no observation could show that it is still the same
+	fromCall   bool // its validator may be one that only a call's answer shows
 	interfaces map[wip.Reference]*Interface
 	turn       chan struct{}
+
+	unrepeatable atomic.Bool // [Client.Retry] must not start again
 
 	observed []wip.Observation // until children is made of it
 	children []*Object
@@ -104,7 +108,7 @@ func (o *Object) Reference(text string) (wip.Reference, error) {
 // lacks refuses a request for what the Object was not seen to have. It may have
 // gained that since, and no Host will say so, so the next Lookup must observe.
 func (o *Object) lacks(code wip.Code, what, has string) error {
-	o.client.cache.doubt(o.path, new(o.snapshot()))
+	o.client.cache.markStale(o.path, new(o.snapshot()))
 	return refuse(code, "%s has no %s; it has: %s", jsonio.Show(o.path), what, has)
 }
 
@@ -148,7 +152,7 @@ func (o *Object) held(ctx context.Context, ref wip.Reference) (iface *Interface,
 func (o *Object) fetch(ctx context.Context, ref wip.Reference) (*Interface, error) {
 	iface, err := o.client.FetchInterface(ctx, ref)
 	if wip.CodeOf(err) == wip.CodeInterfaceNotFound { // a Host serves every Interface that it lists
-		o.doubt()
+		o.markStale()
 	}
 	return iface, err
 }
@@ -163,23 +167,23 @@ func (o *Object) hold(ref wip.Reference, iface *Interface) {
 	o.interfaces[ref] = iface
 }
 
-func (o *Object) doubt() {
+func (o *Object) markStale() {
 	o.mu.Lock()
 	o.stale = true
 	seen := o.seen
 	o.mu.Unlock()
-	o.client.cache.doubt(o.path, &seen)
+	o.client.cache.markStale(o.path, &seen)
 }
 
-// lose notes that the Object has been found gone or changed. Unless it has a
+// markLost notes that the Object has been found gone or changed. Unless it has a
 // ref, that is final: what looks like it later may be another.
-func (o *Object) lose() {
+func (o *Object) markLost() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.stale, o.lost = true, !o.seen.Ref.Present
 }
 
-func (o *Object) trust(seen wip.Object) {
+func (o *Object) markFresh(seen wip.Object) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.seen, o.stale = seen, o.lost

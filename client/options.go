@@ -77,3 +77,10 @@ func Via(ref wip.Reference) CallOption {
 func Lenient() CallOption {
 	return func(q *request) { q.lenient = true }
 }
+
+// ReadOnly sends the call only if the Host marks the operation as read-only,
+// for an operation whose name comes from someone who may not write. Any other
+// fails with [ErrNotReadOnly].
+func ReadOnly() CallOption {
+	return func(q *request) { q.readOnly = true }
+}

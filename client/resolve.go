@@ -16,6 +16,7 @@ type request struct {
 	arguments []byte // nil if only the Interface is wanted
 	via       *wip.Reference
 	lenient   bool
+	readOnly  bool
 }
 
 func newRequest(operation string, arguments []byte, opts []CallOption) *request {
@@ -54,7 +55,8 @@ func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, e
 		if err != nil {
 			return nil, nil, err
 		}
-		if candidates = append(candidates, iface); !fetched && iface.Validator.Present {
+		candidates = append(candidates, iface)
+		if !fetched && iface.Validator.Present {
 			old = append(old, i)
 		}
 	}
@@ -78,8 +80,13 @@ func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, e
 
 func (o *Object) match(q *request, candidates []*Interface) (*Interface, []byte, error) {
 	iface, err := o.choose(q.operation, candidates)
-	if err != nil || q.arguments == nil {
-		return iface, nil, err
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case q.readOnly && !iface.Descriptor.Operation(q.operation).ReadOnly():
+		return nil, nil, fmt.Errorf("%s %w", jsonio.Show(q.operation), ErrNotReadOnly)
+	case q.arguments == nil:
+		return iface, nil, nil
 	}
 	arguments, err := iface.Schema.Arguments(q.operation, q.arguments, wip.Walk{Lenient: q.lenient})
 	switch {
@@ -121,7 +128,7 @@ func (o *Object) renew(iface *Interface) {
 	old := o.interfaces[iface.Reference]
 	o.mu.Unlock()
 	if old != nil && old.ScopeRef != iface.ScopeRef {
-		o.doubtScope()
+		o.markScopeReplaced()
 	}
 	o.hold(iface.Reference, iface)
 }

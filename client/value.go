@@ -36,7 +36,7 @@ func encodeArguments(arguments any) ([]byte, error) {
 			text, err = codec.Marshal(given)
 		}
 	}
-	if _, misfit := errors.AsType[*jsonio.Fault](err); misfit {
+	if _, invalid := errors.AsType[*jsonio.Fault](err); invalid {
 		return nil, refuse(wip.CodeInvalidArguments, "%v", err)
 	} else if err != nil {
 		// No Host has judged it, so a test that expects invalid_arguments must not pass.
