@@ -33,7 +33,7 @@ func beside(b *testing.B, name string, job func(), command ...string) {
 }
 
 // drain asks for every page and decodes none, so that only the Host is timed.
-func (s *site) drain(path, operation string, arguments args) {
+func (s *fixture) drain(path, operation string, arguments args) {
 	for arguments["cursor"] = ""; ; {
 		result, err := s.send(path, operation, arguments, wip.Optional{})
 		require.NoError(s, err)
@@ -47,7 +47,7 @@ func (s *site) drain(path, operation string, arguments args) {
 
 func BenchmarkList(b *testing.B) {
 	for _, size := range []int{20, 1000, 10_000, 100_000} {
-		s := newSite(b, nil)
+		s := newFixture(b, nil)
 		s.fill("d", size)
 		beside(b, fmt.Sprint(size), func() { s.drain("/files/d", "list", args{}) }, "ls", "-ln", s.onDisk("d"))
 	}
@@ -62,13 +62,13 @@ func BenchmarkSearch(b *testing.B) {
 	} {
 		beside(b, c.name, func() { s.drain("/files"+c.dir, "search", args{"pattern": c.pattern}) }, "find", s.dir+c.dir, "-name", c.pattern)
 	}
-	s = newSite(b, nil)
+	s = newFixture(b, nil)
 	s.fill("d", 100_000)
 	beside(b, "wide", func() { s.drain("/files", "search", args{"pattern": "*1*"}) }, "find", s.dir, "-name", "*1*")
 }
 
 func BenchmarkLookup(b *testing.B) {
-	s := newSite(b, nil)
+	s := newFixture(b, nil)
 	require.NoError(b, s.disk.root.MkdirAll(strings.Repeat("d/", 1000), 0o755))
 	for _, depth := range []int{10, 100, 1000} {
 		b.Run(fmt.Sprint(depth), func(b *testing.B) {
@@ -82,7 +82,7 @@ func BenchmarkLookup(b *testing.B) {
 func BenchmarkRead(b *testing.B) {
 	const line, length = "One line of text, and 日本語.\n", 1 << 20
 	for _, size := range []int{1 << 10, 64 << 20} {
-		s := newSite(b, map[string]string{"a/b/f": strings.Repeat(line, size/len(line))})
+		s := newFixture(b, map[string]string{"a/b/f": strings.Repeat(line, size/len(line))})
 		for _, operation := range []string{"read", "read_text"} {
 			beside(b, fmt.Sprint(operation, "/", size), func() {
 				for offset := 0; offset < size; offset += length {

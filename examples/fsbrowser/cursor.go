@@ -18,7 +18,10 @@ type cursor struct {
 	position string // the first path still to be looked at, below the directory
 }
 
-// encode returns the cursor's text. Query says what is being paged through.
+const tickSize = 8 // the bytes of a uint64
+
+// encode returns the cursor's text: the tick, the position and a checksum. That
+// also covers query, which says what is being paged through.
 func (c cursor) encode(query string) string {
 	b := append(binary.BigEndian.AppendUint64(nil, c.began), c.position...)
 	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint32(b, checksum(query, b)))
@@ -27,10 +30,11 @@ func (c cursor) encode(query string) string {
 func decodeCursor(text, query string) (cursor, error) {
 	b, err := base64.RawURLEncoding.DecodeString(text)
 	end := len(b) - crc32.Size
-	if err != nil || end < 8 || binary.BigEndian.Uint32(b[end:]) != checksum(query, b[:end]) {
+	intact := err == nil && end >= tickSize && binary.BigEndian.Uint32(b[end:]) == checksum(query, b[:end])
+	if !intact {
 		return cursor{}, wip.InvalidArguments("cursor: it is not a next_cursor of this operation, directory and pattern; leave it out to start again")
 	}
-	return cursor{began: binary.BigEndian.Uint64(b), position: string(b[8:end])}, nil
+	return cursor{began: binary.BigEndian.Uint64(b), position: string(b[tickSize:end])}, nil
 }
 
 func checksum(query string, b []byte) uint32 {

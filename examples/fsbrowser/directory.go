@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"path"
 
@@ -12,30 +13,57 @@ import (
 // maxChildren is the most entries that a directory shows when it is observed.
 const maxChildren = 1000
 
-// A directory is the Object of a directory on disk. It has no map or slice, so
-// the Host looks up its children without waiting for its lock.
+// A directory is the Object of a directory on disk. Its fields never change, so
+// its children can be looked up while one of its methods runs.
 type directory struct {
-	disk   *disk
-	path   string // on disk, free of links
-	parent *directory
-	depth  int // in names below the mount
-	near   foothold
+	disk    *disk
+	path    string // on disk, free of links
+	parent  *directory
+	depth   int     // in names below the mount
+	nearest openDir // the nearest directory above that this request has open
 }
 
 // WIPVersion is a constant, so that files that come and go refuse neither a
 // create nor the next page of a list.
 func (d *directory) WIPVersion(context.Context) (string, error) { return "directory", nil }
 
+// WIPDescription says why a directory shows no children, unless it is empty.
+func (d *directory) WIPDescription(ctx context.Context) (string, error) {
+	if d.repeatsAncestor() {
+		return "A link back to a directory above it. Call list for its entries.", nil
+	}
+	err := d.checkSize(ctx)
+	switch {
+	case errors.Is(err, errTooManyNames):
+		return "Over 1,000 entries, too many to show as children. Call list or search for them.", nil
+	case unreachable(err):
+		return "This directory cannot be read.", nil
+	}
+	return "", err
+}
+
+// checkSize returns errTooManyNames for a directory that is too large to show its children.
+func (d *directory) checkSize(ctx context.Context) error {
+	from, rest := d.nearest.shorten(d.disk.root, d.path)
+	names, _, err := d.disk.readNames(ctx, from, rest, maxChildren)
+	if err == nil && len(names) > maxChildren {
+		// Some of the names are links, which count only if they lead somewhere.
+		_, err = d.children(ctx)
+	}
+	return err
+}
+
 // WIPChild finds one child without reading the directory.
 func (d *directory) WIPChild(ctx context.Context, name string) (any, error) {
-	near := d.near.advance(ctx, d.disk.root, d.path)
-	target, info, err := d.disk.resolve(near, d.path, name)
+	nearest := d.nearest.descend(ctx, d.disk.root, d.path)
+	target, info, err := d.disk.resolve(nearest, d.path, name)
 	if unreachable(err) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	return d.child(near, name, target, info), nil
+	return d.child(nearest, name, target, info), nil
 }
 
 // WIPChildren returns every child, or none if there are too many. A directory
@@ -45,7 +73,7 @@ func (d *directory) WIPChildren(ctx context.Context) ([]tree.Child, error) {
 		return nil, nil
 	}
 	children, err := d.children(ctx)
-	if unreachable(err) {
+	if errors.Is(err, errTooManyNames) || unreachable(err) {
 		return nil, nil
 	}
 	return children, err
@@ -63,21 +91,24 @@ func (d *directory) children(ctx context.Context) ([]tree.Child, error) {
 	}
 	var children []tree.Child
 	for _, n := range names {
-		target, info, err := d.disk.inspect(handle, d.path, n.name)
+		target, info, err := d.disk.resolveIn(handle, d.path, n.name)
 		switch {
 		case unreachable(err):
 			continue
-		case err != nil || len(children) == maxChildren:
+		case err != nil:
 			return nil, err
+		case len(children) == maxChildren:
+			return nil, errTooManyNames
 		}
-		children = append(children, tree.Child{Name: n.name, Value: d.child(d.near, n.name, target, info)})
+		children = append(children, tree.Child{Name: n.name, Value: d.child(d.nearest, n.name, target, info)})
 	}
 	return children, nil
 }
 
-func (d *directory) child(near foothold, name, target string, info fs.FileInfo) any {
+// child returns the Object for a name in d, which leads to target.
+func (d *directory) child(nearest openDir, name, target string, info fs.FileInfo) any {
 	if info.IsDir() {
-		return &directory{disk: d.disk, path: target, parent: d, depth: d.depth + 1, near: near}
+		return &directory{disk: d.disk, path: target, parent: d, depth: d.depth + 1, nearest: nearest}
 	}
 	return &file{disk: d.disk, path: target, link: path.Join(d.path, name), info: info}
 }
@@ -91,6 +122,10 @@ func (d *directory) repeatsAncestor() bool {
 		}
 	}
 	return false
+}
+
+func (d *directory) Get(ctx context.Context, args PageArgs) (Listing, error) {
+	return d.List(ctx, args)
 }
 
 func (d *directory) List(ctx context.Context, args PageArgs) (Listing, error) {

@@ -19,21 +19,27 @@ const maxLinks = 40
 // A disk is the served directory. Its root keeps every access inside; serves
 // and resolve decide what of the inside exists for callers.
 type disk struct {
-	root     *os.Root
-	hidden   bool
-	prefixes []string      // with which an absolute link can name the root
-	patience time.Duration // how long one page may take
-	listings *listings
+	root        *os.Root
+	hidden      bool          // dot files are served
+	prefixes    []string      // with which an absolute link can name the root
+	pageTimeout time.Duration // how long one page may take
+	listings    *listings
 
-	// commit makes a last look at a file and its replacement one step. The
-	// Host's locks cannot: they go by path, and a file may have several.
-	commit sync.Mutex
+	// What the system can do. Tests change these to stand in for other systems.
+	hardLink     func(existing, name string) error
+	writeInPlace bool // a new file cannot be given all that the old one has
+
+	// changing makes a last look at a file and its change one step. The Host's
+	// locks cannot: they go by path, and a file may have several.
+	changing sync.Mutex
 }
 
 func openDisk(dir string, hidden bool) (*disk, error) {
-	if info, err := os.Stat(dir); err != nil {
+	info, err := os.Stat(dir)
+	if err != nil {
 		return nil, fmt.Errorf("cannot serve %q: %w", dir, cause(err))
-	} else if !info.IsDir() {
+	}
+	if !info.IsDir() {
 		return nil, fmt.Errorf("cannot serve %q: it is not a directory", dir)
 	}
 	absolute, err := filepath.Abs(dir)
@@ -48,7 +54,14 @@ func openDisk(dir string, hidden bool) (*disk, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve %q: %w", dir, cause(err))
 	}
-	d := &disk{root: root, hidden: hidden, patience: 5 * time.Second, listings: newListings(maxKeptNames)}
+	d := &disk{
+		root:         root,
+		hidden:       hidden,
+		pageTimeout:  5 * time.Second,
+		listings:     newListings(maxKeptNames),
+		hardLink:     root.Link,
+		writeInPlace: !canCopyAttributes,
+	}
 	for _, prefix := range []string{resolved, absolute} {
 		d.prefixes = append(d.prefixes, strings.TrimSuffix(filepath.ToSlash(prefix), "/")+"/")
 	}
@@ -57,7 +70,10 @@ func openDisk(dir string, hidden bool) (*disk, error) {
 
 // serves reports whether a file of this name can be an Object.
 func (d *disk) serves(name string) bool {
-	if strings.HasPrefix(name, ".") && (!d.hidden || strings.HasPrefix(name, draftPrefix)) {
+	if strings.HasPrefix(name, draftPrefix) {
+		return false
+	}
+	if strings.HasPrefix(name, ".") && !d.hidden {
 		return false
 	}
 	return wip.ValidName(name) && plainName(name)
@@ -67,8 +83,10 @@ func (d *disk) serves(name string) bool {
 // path. Both paths are relative to the root and free of links.
 //
 // The root would follow links by itself, but also into dot files.
-func (d *disk) resolve(near foothold, dir, name string) (string, fs.FileInfo, error) {
-	at, rest, links := dir, []string{name}, 0
+func (d *disk) resolve(nearest openDir, dir, name string) (string, fs.FileInfo, error) {
+	at := dir              // the directory that has been reached
+	rest := []string{name} // the names still to follow from there
+	links := 0
 	for len(rest) > 0 {
 		name, rest = rest[0], rest[1:]
 		switch {
@@ -81,7 +99,7 @@ func (d *disk) resolve(near foothold, dir, name string) (string, fs.FileInfo, er
 			return "", nil, fs.ErrNotExist
 		}
 		next := path.Join(at, name)
-		from, short := near.reach(d.root, next)
+		from, short := nearest.shorten(d.root, next)
 		info, err := from.Lstat(short)
 		switch {
 		case err != nil:
@@ -95,7 +113,8 @@ func (d *disk) resolve(near foothold, dir, name string) (string, fs.FileInfo, er
 			if at, target, err = d.readLink(next); err != nil {
 				return "", nil, err
 			}
-			rest, links = append(strings.Split(target, "/"), rest...), links+1
+			rest = append(strings.Split(target, "/"), rest...)
+			links++
 		default:
 			return "", nil, fs.ErrNotExist
 		}
@@ -109,7 +128,8 @@ func (d *disk) readLink(link string) (dir, target string, err error) {
 	if target, err = d.root.Readlink(link); err != nil {
 		return "", "", err
 	}
-	if target = filepath.ToSlash(target); !path.IsAbs(target) && !filepath.IsAbs(target) {
+	target = filepath.ToSlash(target)
+	if !path.IsAbs(target) && !filepath.IsAbs(target) {
 		return path.Dir(link), target, nil
 	}
 	for _, prefix := range d.prefixes {
@@ -120,10 +140,10 @@ func (d *disk) readLink(link string) (dir, target string, err error) {
 	return "", "", fs.ErrNotExist
 }
 
-// inspect is resolve for one of many names in dir, which is open as handle.
-func (d *disk) inspect(handle *os.Root, dir, name string) (string, fs.FileInfo, error) {
+// resolveIn is resolve for one of many names in dir, which is open as handle.
+func (d *disk) resolveIn(handle *os.Root, dir, name string) (string, fs.FileInfo, error) {
 	if info, err := handle.Lstat(name); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
 		return path.Join(dir, name), info, nil
 	}
-	return d.resolve(foothold{}, dir, name)
+	return d.resolve(openDir{}, dir, name)
 }

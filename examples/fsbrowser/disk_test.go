@@ -13,7 +13,7 @@ import (
 )
 
 // requireOnly checks that every way of looking at /files finds just these names.
-func (s *site) requireOnly(names ...string) {
+func (s *fixture) requireOnly(names ...string) {
 	require.Equal(s, names, s.children("/files"))
 	require.Equal(s, entries(names...), s.all("/files", args{"limit": 1}))
 	for _, entry := range s.all("/files", args{"pattern": "*"}) {
@@ -21,7 +21,7 @@ func (s *site) requireOnly(names ...string) {
 	}
 }
 
-func (s *site) requireAbsent(names ...string) {
+func (s *fixture) requireAbsent(names ...string) {
 	for _, path := range entries(names...) {
 		_, err := s.host.Observe(s.Context(), wip.Path(path), 0)
 		require.Equal(s, wip.CodeNotFound, codeOf(err), path)
@@ -32,13 +32,13 @@ func (s *site) requireAbsent(names ...string) {
 }
 
 func TestDirThatIsALinkIsServed(t *testing.T) {
-	s := newSite(t, map[string]string{".real/a": "text", "link": "-> .real"})
+	s := newFixture(t, map[string]string{".real/a": "text", "link": "-> .real"})
 	s.put(".real/typed", "-> "+s.onDisk("link/a"))
 	serve(t, s.onDisk("link"), false).requireOnly("a", "typed")
 }
 
 func TestLinksOutOrToNothingAreLeftOut(t *testing.T) {
-	outer := newSite(t, map[string]string{
+	outer := newFixture(t, map[string]string{
 		"secret": "outside", "in-too/secret": "outside", "in/a": "inside",
 		"in/up": "-> ..", "in/out": "-> ../secret", "in/dangling": "-> nothing", "in/self": "-> self", "in/under": "-> a/b",
 	})
@@ -51,7 +51,7 @@ func TestLinksOutOrToNothingAreLeftOut(t *testing.T) {
 }
 
 func TestLinksInsideAreServedAsWhatTheyLeadTo(t *testing.T) {
-	s := newSite(t, map[string]string{"d/e/": "", "d/f": "text", "deep": "-> d/e", "chain": "-> via", "via": "-> deep/../f"})
+	s := newFixture(t, map[string]string{"d/e/": "", "d/f": "text", "deep": "-> d/e", "chain": "-> via", "via": "-> deep/../f"})
 	s.put("absolute", "-> "+s.onDisk("d/f"))
 	assert.Equal(t, []Item{
 		{"/files/absolute", KindFile, 4}, {"/files/chain", KindFile, 4}, {"/files/d", KindDirectory, 0},
@@ -61,8 +61,8 @@ func TestLinksInsideAreServedAsWhatTheyLeadTo(t *testing.T) {
 }
 
 func TestLinksAndDotFilesAreTreatedAlikeAtEveryDepth(t *testing.T) {
-	s := newSite(t, map[string]string{"top": "text"})
-	for depth := 1; depth < 3*stride; depth++ {
+	s := newFixture(t, map[string]string{"top": "text"})
+	for depth := 1; depth < 3*reopenEvery; depth++ {
 		dir := strings.Repeat("d/", depth)
 		s.put(dir+".env", "secret")
 		s.put(dir+"dot", "-> .env")
@@ -74,14 +74,14 @@ func TestLinksAndDotFilesAreTreatedAlikeAtEveryDepth(t *testing.T) {
 }
 
 func TestLinkToItsOwnParentEndsSearchAndObservation(t *testing.T) {
-	s := newSite(t, map[string]string{"d/a": "", "d/here": "-> .", "d/up": "-> ..", "d/e": "-> ../e", "e/d": "-> ../d"})
+	s := newFixture(t, map[string]string{"d/a": "", "d/here": "-> .", "d/up": "-> ..", "d/e": "-> ../e", "e/d": "-> ../d"})
 	assert.Equal(t, entries("d", "d/a", "d/e", "d/here", "d/up", "e", "e/d"), s.all("/files", args{"pattern": "*"}))
 	assert.Equal(t, entries("d/up/d/a"), s.all("/files/d/up", args{"pattern": "a"}))
 	assert.Len(t, s.observe("/files", 1000).Children, 2)
 }
 
 func TestNameThatIsNotUTF8IsLeftOut(t *testing.T) {
-	s := newSite(t, map[string]string{"a": ""})
+	s := newFixture(t, map[string]string{"a": ""})
 	if err := os.Mkdir(s.onDisk("bad\xff"), 0o755); err != nil || s.namesOnDisk()[1] != "bad\xff" {
 		t.Skip("the file system has no such names")
 	}
@@ -96,7 +96,7 @@ func TestUnusualNamesAreServedAsTheyAre(t *testing.T) {
 			if !plainName(name) {
 				t.Skip("the system has no such names")
 			}
-			s := newSite(t, map[string]string{name + "/": ""})
+			s := newFixture(t, map[string]string{name + "/": ""})
 			made := call[union[string]](s, "/files/"+name, "create", args{"name": name, "data": []byte("text")})
 			assert.Equal(t, "/files/"+name+"/"+name, made.Value)
 			assert.Equal(t, "text", s.content(filepath.Join(name, name)))
@@ -113,7 +113,7 @@ var dotted = map[string]string{
 }
 
 func TestDotFilesCannotBeReached(t *testing.T) {
-	s := newSite(t, dotted)
+	s := newFixture(t, dotted)
 	s.put("absolute", "-> "+s.onDisk(".env"))
 	s.requireOnly("a", "d")
 	s.requireAbsent(".env", ".git", ".git/config", ".git/back", ".link", "d/.env", "absolute",
@@ -123,7 +123,7 @@ func TestDotFilesCannotBeReached(t *testing.T) {
 }
 
 func TestCreateAnswersAlikeForPresentAndAbsentDotFiles(t *testing.T) {
-	s := newSite(t, dotted)
+	s := newFixture(t, dotted)
 	_, present := s.send("/files", "create", args{"name": ".env", "data": ""}, wip.Optional{})
 	_, absent := s.send("/files", "create", args{"name": ".new", "data": ""}, wip.Optional{})
 	assert.Equal(t, wip.CodeInvalidArguments, codeOf(present))
@@ -132,7 +132,7 @@ func TestCreateAnswersAlikeForPresentAndAbsentDotFiles(t *testing.T) {
 }
 
 func TestForgedCursorReachesNoDotFile(t *testing.T) {
-	s := newSite(t, dotted)
+	s := newFixture(t, dotted)
 	for _, position := range []string{".git/c", ".", "../", "/", "to-dir/c", "d/.", "d/../.git/c"} {
 		found := s.all("/files", args{"pattern": "*", "cursor": cursor{position: position}.encode("/files/*")})
 		assert.Subset(t, entries("a", "d"), found, position)
@@ -140,7 +140,7 @@ func TestForgedCursorReachesNoDotFile(t *testing.T) {
 }
 
 func TestDotFilesLeaveNoTraceInCountsOrValidators(t *testing.T) {
-	s := newSite(t, nil)
+	s := newFixture(t, nil)
 	s.fill("d", maxChildren)
 	before := s.validator("/files/d")
 	s.put("d/.env", "")
@@ -152,7 +152,7 @@ func TestDotFilesLeaveNoTraceInCountsOrValidators(t *testing.T) {
 }
 
 func TestHiddenServesDotFilesButNoDrafts(t *testing.T) {
-	s := serve(t, newSite(t, dotted).dir, true)
+	s := serve(t, newFixture(t, dotted).dir, true)
 	s.requireOnly(".env", ".git", ".link", "a", "d", "to-dir", "to-file", "to-inner", "to-link", "via-dir", "via-link")
 	s.requireAbsent(draftPrefix + "left")
 	assert.Equal(t, "ok", call[union[string]](s, "/files", "create", args{"name": ".new", "data": ""}).Case)

@@ -13,24 +13,20 @@ import (
 // file is never served.
 const draftPrefix = ".fsbrowser-"
 
-// publish writes data to a draft in dir, and has place give it its real name
-// once it is safely on disk. So no reader, and no crash, finds half a file.
-// The draft gets the owner and mode of like, unless that is nil.
-func (d *disk) publish(dir string, data []byte, like fs.FileInfo, place func(draft string) error) error {
-	draft, mode := path.Join(dir, draftPrefix+rand.Text()), fs.FileMode(0o666)
-	if like != nil {
-		mode = 0o600 // the content may be private
-	}
+// withDraft writes data to a new file in dir, the draft, and has publish give
+// it its real name once it is safely on disk. So no reader, and no crash, finds
+// half a file.
+func (d *disk) withDraft(dir string, data []byte, mode fs.FileMode, publish func(draft string) error) error {
+	draft := path.Join(dir, draftPrefix+rand.Text())
 	f, err := d.root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	err = errors.Join(fill(f, data, like), f.Close())
+	_, err = f.Write(data)
+	err = errors.Join(err, f.Sync(), f.Close())
 	if err == nil {
-		// The system's own stamp may be coarse and inodes are reused, so two quick
-		// writes could otherwise end in the same version.
-		_ = d.root.Chtimes(draft, time.Time{}, time.Now())
-		err = place(draft)
+		d.touch(draft)
+		err = publish(draft)
 	}
 	_ = d.root.Remove(draft) // after a rename it is gone already
 	if err == nil {
@@ -39,21 +35,9 @@ func (d *disk) publish(dir string, data []byte, like fs.FileInfo, place func(dra
 	return err
 }
 
-func fill(f *os.File, data []byte, like fs.FileInfo) error {
-	if _, err := f.Write(data); err != nil {
-		return err
-	}
-	if like != nil {
-		// The mode comes last, since writing and a new owner both clear setuid.
-		if err := copyOwner(f, like); err != nil {
-			return err
-		}
-		if err := f.Chmod(like.Mode()); err != nil {
-			return err
-		}
-	}
-	return f.Sync()
-}
+// touch stamps a file with the exact time. The system's own stamp may be coarse
+// and inodes are reused, so two quick writes could otherwise end in the same version.
+func (d *disk) touch(name string) { _ = d.root.Chtimes(name, time.Time{}, time.Now()) }
 
 // syncDirectory makes a change of names outlast a crash, where the system can.
 // The change is in force either way, so a failure is not the call's.

@@ -9,13 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
-	"unicode/utf8"
 
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
-
-var errNotText = errors.New("not text")
 
 // A file is the Object of a regular file. Each visit looks it up anew.
 type file struct {
@@ -37,14 +34,30 @@ func (f *file) recheck(ctx context.Context, now fs.FileInfo) error {
 	return nil
 }
 
+func (f *file) Get(ctx context.Context, args TextArgs) (Preview, error) {
+	preview := Preview{Status: f.Stat()}
+	piece, err := f.ReadText(ctx, args)
+	if notText, ok := errors.AsType[NotText](err); ok {
+		preview.NotText = &notText
+		return preview, nil
+	}
+	preview.Text, preview.NextOffset = &piece.Text, piece.NextOffset
+	return preview, err
+}
+
 func (f *file) Stat() Status {
-	mode := f.info.Mode().Perm()
-	for bit, special := range []fs.FileMode{fs.ModeSticky, fs.ModeSetgid, fs.ModeSetuid} {
-		if f.info.Mode()&special != 0 {
-			mode |= 0o1000 << bit
+	return Status{Size: f.info.Size(), Modified: f.info.ModTime().UTC(), Mode: octal(f.info.Mode())}
+}
+
+// octal writes a mode as chmod takes it. Go keeps the three high bits elsewhere.
+func octal(mode fs.FileMode) string {
+	bits := uint32(mode.Perm())
+	for flag, bit := range map[fs.FileMode]uint32{fs.ModeSetuid: 0o4000, fs.ModeSetgid: 0o2000, fs.ModeSticky: 0o1000} {
+		if mode&flag != 0 {
+			bits |= bit
 		}
 	}
-	return Status{Size: f.info.Size(), Modified: f.info.ModTime().UTC(), Mode: fmt.Sprintf("%04o", uint32(mode))}
+	return fmt.Sprintf("%04o", bits)
 }
 
 func (f *file) Read(ctx context.Context, args RangeArgs) (Bytes, error) {
@@ -54,40 +67,6 @@ func (f *file) Read(ctx context.Context, args RangeArgs) (Bytes, error) {
 		return Bytes{Data: data}, err
 	}
 	return Bytes{Data: data[:args.Length], NextOffset: args.Offset + int64(args.Length)}, nil
-}
-
-// ReadText moves both ends of the range back to the start of a character, so
-// that pieces join. It returns at least one character, so that reading ends.
-func (f *file) ReadText(ctx context.Context, args RangeArgs) (Text, error) {
-	margin := int(min(args.Offset, utf8.UTFMax-1))
-	base := args.Offset - int64(margin)
-	data, err := f.read(ctx, base, margin+args.Length+utf8.UTFMax)
-	if err != nil || len(data) <= margin {
-		return Text{}, err
-	}
-	start, end := characterStart(data, margin), len(data)
-	if margin+args.Length < end {
-		_, first := utf8.DecodeRune(data[start:])
-		end = max(characterStart(data, margin+args.Length), start+first)
-	}
-	piece := data[start:end]
-	if end <= margin || !utf8.Valid(piece) || bytes.IndexByte(piece, 0) >= 0 {
-		return Text{}, errNotText
-	}
-	if end == len(data) {
-		return Text{Text: string(piece)}, nil
-	}
-	return Text{Text: string(piece), NextOffset: base + int64(end)}, nil
-}
-
-// characterStart returns the start of the character that data[i] is part of.
-func characterStart(data []byte, i int) int {
-	for start := i; start >= 0 && start > i-utf8.UTFMax; start-- {
-		if utf8.RuneStart(data[start]) {
-			return start
-		}
-	}
-	return i
 }
 
 // read returns length bytes from offset on, or fewer at the end of the file.

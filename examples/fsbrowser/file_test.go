@@ -14,7 +14,7 @@ import (
 )
 
 func TestReadReturnsARange(t *testing.T) {
-	s := newSite(t, map[string]string{"f": "012\x00\xff"})
+	s := newFixture(t, map[string]string{"f": "012\x00\xff"})
 	for _, c := range []struct {
 		arguments args
 		data      string
@@ -32,13 +32,13 @@ func TestReadReturnsARange(t *testing.T) {
 }
 
 func TestReadIsBoundedByDefault(t *testing.T) {
-	s := newSite(t, map[string]string{"f": strings.Repeat("x", 100_000)})
+	s := newFixture(t, map[string]string{"f": strings.Repeat("x", 100_000)})
 	assert.EqualValues(t, 65536, call[Bytes](s, "/files/f", "read", args{}).NextOffset)
 }
 
 func TestPiecesOfTextJoinUnchanged(t *testing.T) {
 	const text = "\ufeffa\r\né日本😀😀z\ufffd\r\n語"
-	s := newSite(t, map[string]string{"f": text})
+	s := newFixture(t, map[string]string{"f": text})
 	piece := func(offset int64, length int) Text {
 		got := call[union[Text]](s, "/files/f", "read_text", args{"offset": offset, "length": length})
 		require.Equal(t, "ok", got.Case)
@@ -75,18 +75,67 @@ func TestReadTextTellsWhatIsNotText(t *testing.T) {
 		{"\x80\x80\x80\x80\x80\x80", "not_text", 4, 1},
 		{"a\x80\x80", "not_text", 1, 1},
 	} {
-		s := newSite(t, map[string]string{"f": c.content})
+		s := newFixture(t, map[string]string{"f": c.content})
 		assert.Equal(t, c.want, call[union[Text]](s, "/files/f", "read_text", args{"offset": c.offset, "length": c.length}).Case, "%q", c.content)
 	}
 }
 
+func TestTextInAnotherEncodingIsExplainedAndThenRead(t *testing.T) {
+	for _, c := range []struct{ encoding, content, advice, want string }{
+		{"utf-16le", "\xff\xfea\x00\x3d\xd8\x00\xde\xfd\xff\r\x00\n\x00", "pass utf-16le", "\ufeffa😀\ufffd\r\n"},
+		{"UTF-16BE", "\xfe\xff\x00a\xd8\x3d\xde\x00\x65\xe5", "pass utf-16be", "\ufeffa😀日"},
+		{"windows-1252", "caf\xe9 \x80\x80\x80\x80 \x93x\x94", "windows-1252", "café €€€€ “x”"},
+		{"shift_jis", "a\x93\xfa\x96\x7b\x8c\xea", "another encoding", "a日本語"},
+	} {
+		s := newFixture(t, map[string]string{"f": c.content})
+		refused := call[union[NotText]](s, "/files/f", "read_text", args{})
+		assert.Equal(t, "not_text", refused.Case)
+		assert.Contains(t, refused.Value.Reason, c.advice)
+
+		for length := 1; length <= len(c.content); length++ {
+			joined, offset := "", int64(0)
+			for more := true; more; more = offset != 0 {
+				got := call[union[Text]](s, "/files/f", "read_text", args{"encoding": c.encoding, "offset": offset, "length": length})
+				require.Equal(t, "ok", got.Case)
+				joined, offset = joined+got.Value.Text, got.Value.NextOffset
+			}
+			assert.Equal(t, c.want, joined, "%s, length %d", c.encoding, length)
+		}
+	}
+}
+
+func TestTheWrongEncodingIsRefused(t *testing.T) {
+	for content, encoding := range map[string]string{
+		"\xfe\xff\x00a": "utf-16le", "a\x00b": "utf-16le", "\x3d\xd8a\x00": "utf-16le", "a\x00": "windows-1252", "\x93": "shift_jis",
+	} {
+		s := newFixture(t, map[string]string{"f": content})
+		assert.Equal(t, "not_text", call[union[Text]](s, "/files/f", "read_text", args{"encoding": encoding}).Case, "%q", content)
+	}
+	s := newFixture(t, map[string]string{"f": "text"})
+	for _, encoding := range []string{"klingon", "iso-2022-jp", "iso-2022-kr"} {
+		assert.Equal(t, wip.CodeInvalidArguments, s.failure("/files/f", "read_text", args{"encoding": encoding}), encoding)
+	}
+}
+
+func TestGetShowsAnyFile(t *testing.T) {
+	s := newFixture(t, map[string]string{"text": "hello", "binary": "\x00\x01"})
+	first := call[Preview](s, "/files/text", "get", args{"length": 3})
+	assert.Equal(t, Preview{Status: call[Status](s, "/files/text", "stat", args{}), Text: new("hel"), NextOffset: 3}, first)
+	assert.Equal(t, new("lo"), call[Preview](s, "/files/text", "get", args{"offset": first.NextOffset}).Text)
+
+	binary := call[Preview](s, "/files/binary", "get", args{})
+	assert.Nil(t, binary.Text)
+	assert.EqualValues(t, 2, binary.Size)
+	assert.Contains(t, binary.NotText.Reason, "Call read")
+}
+
 func TestValidatorFollowsTheDisk(t *testing.T) {
 	then := time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC)
-	for name, edit := range map[string]func(s *site){
-		"longer":    func(s *site) { s.put("f", "longer") },
-		"same size": func(s *site) { s.put("f", "new") },
-		"mode":      func(s *site) { require.NoError(s, os.Chmod(s.onDisk("f"), 0o444)) },
-		"same size and time": func(s *site) {
+	for name, edit := range map[string]func(s *fixture){
+		"longer":    func(s *fixture) { s.put("f", "longer") },
+		"same size": func(s *fixture) { s.put("f", "new") },
+		"mode":      func(s *fixture) { require.NoError(s, os.Chmod(s.onDisk("f"), 0o444)) },
+		"same size and time": func(s *fixture) {
 			if runtime.GOOS == "windows" {
 				s.Skip("the system shows no such edit")
 			}
@@ -103,14 +152,14 @@ func TestValidatorFollowsTheDisk(t *testing.T) {
 			s.put("f", "new")
 			require.NoError(s, os.Chtimes(s.onDisk("f"), then, then))
 		},
-		"replaced by its equal": func(s *site) {
+		"replaced by its equal": func(s *fixture) {
 			s.put("g", "old")
 			require.NoError(s, os.Chtimes(s.onDisk("g"), then, then))
 			require.NoError(s, os.Rename(s.onDisk("g"), s.onDisk("f")))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t, map[string]string{"f": "old", "link": "-> f", "sibling": ""})
+			s := newFixture(t, map[string]string{"f": "old", "link": "-> f", "sibling": ""})
 			require.NoError(t, os.Chtimes(s.onDisk("f"), then, then))
 			seen := s.observe("/files", 1).Children
 			_, err := s.send("/files/f", "read", args{}, seen[0].Object.Validator)

@@ -20,17 +20,17 @@ import (
 
 type args = map[string]any
 
-// A site is a directory and the Host that serves it, with -write.
-type site struct {
+// A fixture is a directory and the Host that serves it, with -write.
+type fixture struct {
 	testing.TB
 	dir  string
 	disk *disk
 	host wip.Host
 }
 
-// newSite serves a new directory. In files, a name that ends in "/" is a
+// newFixture serves a new directory. In files, a name that ends in "/" is a
 // directory, and content that starts with "-> " is a symbolic link.
-func newSite(t testing.TB, files map[string]string) *site {
+func newFixture(t testing.TB, files map[string]string) *fixture {
 	s := serve(t, t.TempDir(), false)
 	for name, content := range files {
 		s.put(name, content)
@@ -38,18 +38,18 @@ func newSite(t testing.TB, files map[string]string) *site {
 	return s
 }
 
-func serve(t testing.TB, dir string, hidden bool) *site {
+func serve(t testing.TB, dir string, hidden bool) *fixture {
 	d, err := openDisk(dir, hidden)
 	require.NoError(t, err)
 	t.Cleanup(func() { d.root.Close() })
 	host, err := newHost(d, true).As(nil)
 	require.NoError(t, err)
-	return &site{TB: t, dir: dir, disk: d, host: host}
+	return &fixture{TB: t, dir: dir, disk: d, host: host}
 }
 
 // beforeMethods has fn run in each call, once the Host holds the Object's lock
 // and has checked its validator.
-func (s *site) beforeMethods(fn func(wiphost.Call)) {
+func (s *fixture) beforeMethods(fn func(wiphost.Call)) {
 	host := newHost(s.disk, true)
 	host.Use(middleware.Authorize(func(_ context.Context, call wiphost.Call) (bool, error) {
 		fn(call)
@@ -60,9 +60,9 @@ func (s *site) beforeMethods(fn func(wiphost.Call)) {
 	require.NoError(s, err)
 }
 
-func (s *site) onDisk(name string) string { return filepath.Join(s.dir, name) }
+func (s *fixture) onDisk(name string) string { return filepath.Join(s.dir, name) }
 
-func (s *site) put(name, content string) {
+func (s *fixture) put(name, content string) {
 	require.NoError(s, os.MkdirAll(filepath.Dir(s.onDisk(name)), 0o755))
 	if target, ok := strings.CutPrefix(content, "-> "); ok {
 		if err := os.Symlink(target, s.onDisk(name)); err != nil {
@@ -77,7 +77,7 @@ func (s *site) put(name, content string) {
 
 // fill makes n empty files in dir, and returns their entries in order. Most are
 // hard links, which are much quicker to make.
-func (s *site) fill(dir string, n int) []string {
+func (s *fixture) fill(dir string, n int) []string {
 	entries, original := make([]string, n), ""
 	for i := range entries {
 		name := fmt.Sprintf("%s/%06d", dir, i)
@@ -91,13 +91,13 @@ func (s *site) fill(dir string, n int) []string {
 	return entries
 }
 
-func (s *site) content(name string) string {
+func (s *fixture) content(name string) string {
 	data, err := os.ReadFile(s.onDisk(name))
 	require.NoError(s, err)
 	return string(data)
 }
 
-func (s *site) namesOnDisk() (names []string) {
+func (s *fixture) namesOnDisk() (names []string) {
 	entries, err := os.ReadDir(s.dir)
 	require.NoError(s, err)
 	for _, e := range entries {
@@ -106,15 +106,15 @@ func (s *site) namesOnDisk() (names []string) {
 	return names
 }
 
-func (s *site) observe(path string, depth uint32) wip.Observation {
+func (s *fixture) observe(path string, depth uint32) wip.Observation {
 	seen, err := s.host.Observe(s.Context(), wip.Path(path), depth)
 	require.NoError(s, err, path)
 	return seen
 }
 
-func (s *site) validator(path string) wip.Optional { return s.observe(path, 0).Object.Validator }
+func (s *fixture) validator(path string) wip.Optional { return s.observe(path, 0).Object.Validator }
 
-func (s *site) children(path string) (names []string) {
+func (s *fixture) children(path string) (names []string) {
 	for _, c := range s.observe(path, 1).Children {
 		names = append(names, c.Object.Name)
 	}
@@ -126,19 +126,23 @@ var interfaceOf = map[string]string{
 	"stat": "fs.file", "read": "fs.file", "read_text": "fs.file", "write": "fs.file.write", "remove": "fs.file.write",
 }
 
-func (s *site) send(path, operation string, arguments args, validator wip.Optional) (wip.Result, error) {
+func (s *fixture) send(path, operation string, arguments args, validator wip.Optional) (wip.Result, error) {
 	raw, err := json.Marshal(arguments)
 	if err != nil {
 		return wip.Result{}, err
 	}
+	name := interfaceOf[operation]
+	if operation == "get" { // directories and files both have one
+		name = s.observe(path, 0).Object.Interfaces[0].Name
+	}
 	return s.host.CallOperation(s.Context(), wip.Call{
 		Path: wip.Path(path), Validator: validator, Operation: operation, Arguments: raw,
-		Interface: wip.Reference{Scope: "/files", Name: interfaceOf[operation]},
+		Interface: wip.Reference{Scope: "/files", Name: name},
 	})
 }
 
 // failure returns the code that a call fails with, or "".
-func (s *site) failure(path, operation string, arguments args) wip.Code {
+func (s *fixture) failure(path, operation string, arguments args) wip.Code {
 	_, err := s.send(path, operation, arguments, wip.Optional{})
 	return codeOf(err)
 }
@@ -152,7 +156,7 @@ func codeOf(err error) wip.Code {
 	return ""
 }
 
-func call[T any](s *site, path, operation string, arguments args) (result T) {
+func call[T any](s *fixture, path, operation string, arguments args) (result T) {
 	answer, err := s.send(path, operation, arguments, wip.Optional{})
 	require.NoError(s, err, "%s of %s", operation, path)
 	require.NoError(s, json.Unmarshal(answer.Value, &result))
@@ -165,7 +169,7 @@ type union[T any] struct {
 }
 
 // page returns the entries of one page of a list, or of a search if there is a pattern.
-func (s *site) page(path string, arguments args) (entries []string, next string) {
+func (s *fixture) page(path string, arguments args) (entries []string, next string) {
 	if arguments["pattern"] != nil {
 		page := call[Matches](s, path, "search", arguments)
 		for _, entry := range page.Items {
@@ -181,7 +185,7 @@ func (s *site) page(path string, arguments args) (entries []string, next string)
 }
 
 // all returns the entries of every page.
-func (s *site) all(path string, arguments args) (entries []string) {
+func (s *fixture) all(path string, arguments args) (entries []string) {
 	for arguments = maps.Clone(arguments); ; {
 		page, next := s.page(path, arguments)
 		if entries = append(entries, page...); next == "" {

@@ -3,6 +3,9 @@ package main
 import (
 	"path"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/wipgo/wipgo/wip"
 )
@@ -16,7 +19,8 @@ func parseGlob(pattern string) (glob, error) {
 	if strings.Contains(pattern, "/") {
 		return "", wip.InvalidArguments(`pattern: it is matched against names at any depth, so it cannot have a "/"; try one like *.go`)
 	}
-	b, class := []byte(pattern), -1
+	b := []byte(asTyped(pattern))
+	class := -1 // where the open [class] starts, if there is one
 	for i := 0; i < len(b); i++ {
 		switch {
 		case b[i] == '\\':
@@ -35,7 +39,19 @@ func parseGlob(pattern string) (glob, error) {
 	return glob(b), nil
 }
 
+// asTyped spells a name as a keyboard does. On disk, an accent may be a
+// character of its own, and a screenshot's name has a narrow space before "PM".
+func asTyped(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, norm.NFC.String(name))
+}
+
 func (g glob) matches(name string) bool {
+	name = asTyped(name)
 	// For *.go and its like, path.Match would try every place in the name.
 	if suffix, ok := strings.CutPrefix(string(g), "*"); ok && !strings.ContainsAny(suffix, `*?[\`) {
 		return strings.HasSuffix(name, suffix)

@@ -19,12 +19,12 @@ func newHost(d *disk, writable bool) *wiphost.Host {
 
 	directories := []*registry.Interface{
 		host.Register(mountPath, "fs.directory", (*Directory)(nil),
-			registry.ReadOnly("List", "Search")),
+			registry.ReadOnly("Get", "List", "Search")),
 	}
 	files := []*registry.Interface{
 		host.Register(mountPath, "fs.file", (*File)(nil),
-			registry.ReadOnly("Stat", "Read", "ReadText"),
-			registry.Fails("ReadText", "not_text", errNotText)),
+			registry.ReadOnly("Get", "Stat", "Read", "ReadText"),
+			registry.FailsWith[NotText]("ReadText", "not_text")),
 	}
 	if writable {
 		directories = append(directories, host.Register(mountPath, "fs.directory.write", (*DirectoryWriter)(nil),

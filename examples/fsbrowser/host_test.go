@@ -10,14 +10,14 @@ import (
 )
 
 func TestFilesHaveAValidatorAndNoRef(t *testing.T) {
-	f := newSite(t, map[string]string{"f": ""}).observe("/files/f", 0).Object
+	f := newFixture(t, map[string]string{"f": ""}).observe("/files/f", 0).Object
 	assert.True(t, f.Validator.Present)
 	assert.False(t, f.Ref.Present)
 	assert.Equal(t, []wip.Reference{{Scope: "/files", Name: "fs.file"}, {Scope: "/files", Name: "fs.file.write"}}, f.Interfaces)
 }
 
 func TestBusyDirectoryDelaysNothingBelowIt(t *testing.T) {
-	s := newSite(t, map[string]string{"d/f": "text"})
+	s := newFixture(t, map[string]string{"d/f": "text"})
 	s.beforeMethods(func(call wiphost.Call) {
 		if call.Operation == "create" {
 			assert.Empty(t, s.failure("/files/d/f", "read", args{}))

@@ -12,6 +12,8 @@ import (
 // A directory of over 1,000 entries shows no children when it is observed.
 // They still answer at their paths, and list finds them.
 type Directory interface {
+	// Get shows the directory, as list does.
+	Get(ctx context.Context, args PageArgs) (Listing, error)
 	// List returns a page of the directory's entries, sorted by name.
 	List(ctx context.Context, args PageArgs) (Listing, error)
 	// Search returns a page of the entries at any depth whose names match a glob.
@@ -23,14 +25,16 @@ type Directory interface {
 
 // File reads a file. Its validator changes when any program edits it.
 type File interface {
+	// Get shows the file: what stat returns, and a piece of its text if it is text.
+	Get(ctx context.Context, args TextArgs) (Preview, error)
 	// Stat returns the file's size, time of last change and permissions.
 	Stat() Status
 	// Read returns a range of the file's bytes.
 	Read(ctx context.Context, args RangeArgs) (Bytes, error)
 	// ReadText returns a range of the file as text, in whole characters.
 	//
-	// The result is not_text if the range is not UTF-8 or has a NUL byte.
-	ReadText(ctx context.Context, args RangeArgs) (Text, error)
+	// The result is not_text if the range is not valid in the encoding, or has a NUL.
+	ReadText(ctx context.Context, args TextArgs) (Text, error)
 }
 
 // DirectoryWriter adds files to a directory.
@@ -43,7 +47,9 @@ type DirectoryWriter interface {
 
 // FileWriter changes a file.
 type FileWriter interface {
-	// Write replaces the whole content in one step, and keeps the permissions.
+	// Write replaces the whole content, and changes nothing else about the file.
+	//
+	// If it cannot keep the owner, permissions, attributes or hard links, it is refused.
 	Write(ctx context.Context, args WriteArgs) error
 	// Remove deletes the file. Of a symbolic link, it deletes only the link.
 	Remove(ctx context.Context) error
@@ -118,6 +124,13 @@ type RangeArgs struct {
 	Length int `json:"length" default:"65536" validate:"min=1,max=4194304"`
 }
 
+// TextArgs picks a range of a text file.
+type TextArgs struct {
+	RangeArgs
+	// Encoding is the file's character encoding, such as utf-16le, windows-1252 or shift_jis.
+	Encoding string `json:"encoding" default:"utf-8" validate:"max=40"`
+}
+
 // Bytes is a piece of a file.
 type Bytes struct {
 	// Data is the bytes that were read.
@@ -132,6 +145,25 @@ type Text struct {
 	Text string `json:"text"`
 	// NextOffset is where the next piece starts. The last piece has none.
 	NextOffset int64 `json:"next_offset,omitempty"`
+}
+
+// NotText says why a range is not text.
+type NotText struct {
+	// Reason says what was found, and how to read the file.
+	Reason string `json:"reason"`
+}
+
+func (n NotText) Error() string { return n.Reason }
+
+// Preview shows a file.
+type Preview struct {
+	Status
+	// Text is a piece of the file, as read_text returns it.
+	Text *string `json:"text"`
+	// NextOffset is where the next piece starts. The last piece has none.
+	NextOffset int64 `json:"next_offset,omitempty"`
+	// NotText is there in place of text, if the range is not text.
+	NotText *NotText `json:"not_text"`
 }
 
 // CreateArgs describes a new file.

@@ -17,8 +17,8 @@ const maxKeptNames = 1 << 20
 // listing has every file that lasts for the whole walk, however much else has
 // changed since.
 type listings struct {
-	clock atomic.Uint64 // ticks when a walk begins
-	room  int
+	clock    atomic.Uint64 // ticks when a walk begins
+	capacity int           // in names
 
 	mu    sync.Mutex
 	kept  []listing // the least recently used first
@@ -26,14 +26,14 @@ type listings struct {
 }
 
 type listing struct {
-	dir   string
-	read  uint64 // the tick at which reading began
-	names []dirent
-	size  int // of the directory, with the names that are not served
+	dir    string
+	readAt uint64 // the tick at which reading began
+	names  []dirent
+	size   int // of the directory, with the names that are not served
 }
 
-func newListings(room int) *listings {
-	l := &listings{room: room}
+func newListings(capacity int) *listings {
+	l := &listings{capacity: capacity}
 	l.clock.Store(uint64(time.Now().UnixNano())) // past the cursors of earlier runs
 	return l
 }
@@ -42,26 +42,27 @@ func newListings(room int) *listings {
 func (l *listings) get(dir string, since uint64) (listing, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if i := l.index(dir); i >= 0 && l.kept[i].read >= since {
+	if i := l.index(dir); i >= 0 && l.kept[i].readAt >= since {
 		return l.kept[i], true
 	}
 	return listing{}, false
 }
 
-// put keeps a listing for the next page. One that is larger than all the room is kept alone.
+// put keeps a listing for the next page. One that is larger than the capacity is kept alone.
 func (l *listings) put(used listing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if i := l.index(used.dir); i >= 0 {
-		if l.kept[i].read > used.read { // the later one serves both walks
+		if l.kept[i].readAt > used.readAt { // the later one serves both walks
 			used = l.kept[i]
 		}
 		l.drop(i)
 	}
-	for len(l.kept) > 0 && l.total+len(used.names) > l.room {
+	for len(l.kept) > 0 && l.total+len(used.names) > l.capacity {
 		l.drop(0)
 	}
-	l.kept, l.total = append(l.kept, used), l.total+len(used.names)
+	l.kept = append(l.kept, used)
+	l.total += len(used.names)
 }
 
 func (l *listings) index(dir string) int {

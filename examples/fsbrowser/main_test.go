@@ -39,7 +39,7 @@ func TestFlagsStandOnEitherSideOfDir(t *testing.T) {
 }
 
 func TestStartUpErrorsNameTheCause(t *testing.T) {
-	s := newSite(t, map[string]string{"f": ""})
+	s := newFixture(t, map[string]string{"f": ""})
 	busy, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer busy.Close()
@@ -90,7 +90,7 @@ func TestPrintedCurlLineWorks(t *testing.T) {
 		}
 	}
 	t.Setenv("no_proxy", "*")
-	p := start(t, options{dir: newSite(t, map[string]string{"a": "text"}).dir})
+	p := start(t, options{dir: newFixture(t, map[string]string{"a": "text"}).dir})
 	answer, err := exec.Command("sh", "-c", p.curl).Output()
 	require.NoError(t, err)
 	assert.Contains(t, string(answer), `{"items":[{"entry":"/files/a","kind":"file","size":4}]}`)
@@ -106,7 +106,7 @@ func TestGreetingGivesAnAddressThatCanBeCalled(t *testing.T) {
 
 func TestWritingNeedsTheFlag(t *testing.T) {
 	for write, want := range map[bool]wip.Code{false: wip.CodeInterfaceMismatch, true: ""} {
-		s := newSite(t, map[string]string{"f": "old"})
+		s := newFixture(t, map[string]string{"f": "old"})
 		var err error
 		s.host, err = client.HTTP(start(t, options{dir: s.dir, write: write}).endpoint)
 		require.NoError(t, err)

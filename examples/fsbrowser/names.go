@@ -16,13 +16,19 @@ type dirent struct {
 	kind fs.FileMode // 0, fs.ModeDir or fs.ModeSymlink
 }
 
+func compareNames(a, b dirent) int { return strings.Compare(a.name, b.name) }
+
+func isDirectoryOrLink(n dirent) bool { return !n.kind.IsRegular() }
+
+var errTooManyNames = errors.New("the directory has too many entries")
+
 // openDirectory opens name as a Root. Without the "/.", it would wait for ever
 // on a FIFO that has taken the directory's place.
 func openDirectory(in *os.Root, name string) (*os.Root, error) { return in.OpenRoot(name + "/.") }
 
 // readNames returns the served names in a directory, sorted, and how many it
-// read to find them. It stops and returns none once it has found more than limit
-// files and directories. Links do not count, since they may lead nowhere.
+// read to find them. It stops with errTooManyNames once it has found more than
+// limit files and directories. Links do not count, since they may lead nowhere.
 func (d *disk) readNames(ctx context.Context, in *os.Root, name string, limit int) (names []dirent, read int, err error) {
 	dir, err := openForNames(in, name)
 	if err != nil {
@@ -35,20 +41,24 @@ func (d *disk) readNames(ctx context.Context, in *os.Root, name string, limit in
 		}
 		batch, err := dir.ReadDir(512)
 		if errors.Is(err, io.EOF) {
-			slices.SortFunc(names, func(a, b dirent) int { return strings.Compare(a.name, b.name) })
+			slices.SortFunc(names, compareNames)
 			return names, read, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, 0, err
 		}
-		names, read = slices.Grow(names, len(batch)), read+len(batch)
+		read += len(batch)
+		names = slices.Grow(names, len(batch))
 		for _, e := range batch {
-			if e.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 || !d.serves(e.Name()) {
+			isSpecial := e.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 // a FIFO, a socket or a device
+			if isSpecial || !d.serves(e.Name()) {
 				continue
 			}
-			if names = append(names, dirent{e.Name(), e.Type()}); e.Type() != fs.ModeSymlink {
+			names = append(names, dirent{name: e.Name(), kind: e.Type()})
+			if e.Type() != fs.ModeSymlink {
 				count++
 			}
 		}
 	}
-	return nil, read, nil
+	return nil, 0, errTooManyNames
 }

@@ -18,10 +18,10 @@ func unreachable(err error) bool {
 // refuse turns an error that changed nothing into a refusal, which promises
 // that to the caller. It passes on nil, and an error that is a refusal already.
 func refuse(err error) error {
-	if _, refusal := errors.AsType[*wip.Refusal](err); refusal || err == nil {
-		return err
-	}
+	_, isRefusal := errors.AsType[*wip.Refusal](err)
 	switch {
+	case err == nil, isRefusal:
+		return err
 	case isAny(err, fs.ErrNotExist, syscall.ENOTDIR):
 		return wip.NotFound("%v", cause(err))
 	case isAny(err, fs.ErrPermission, syscall.EROFS):

@@ -10,8 +10,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/wipgo/wipgo/wip"
 )
 
 // version is all that the system shows of a change. The inode tells a file from
@@ -21,8 +19,10 @@ func version(info fs.FileInfo) string {
 	return fmt.Sprint(s.Dev, s.Ino, s.Nlink, s.Mode, s.Size, info.ModTime().UnixNano(), changeTime(s))
 }
 
+// plainName rules out the one character that no name can have.
 func plainName(name string) bool { return !strings.Contains(name, "\x00") }
 
+// isShortName is false, since only Windows gives a file a second, short name.
 func isShortName(*os.Root, string, string) bool { return false }
 
 // openForNames opens a directory for ReadDir. For a file that a Root opened,
@@ -41,19 +41,4 @@ func openForNames(in *os.Root, name string) (*os.File, error) {
 		return nil, err
 	}
 	return os.NewFile(uintptr(fd), dir.Name()), nil
-}
-
-func copyOwner(f *os.File, like fs.FileInfo) error {
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	have, want := info.Sys().(*syscall.Stat_t), like.Sys().(*syscall.Stat_t)
-	if have.Uid == want.Uid && have.Gid == want.Gid {
-		return nil
-	}
-	if err := f.Chown(int(want.Uid), int(want.Gid)); err != nil {
-		return wip.PermissionDenied("the file's owner and group could not be kept: %v", cause(err))
-	}
-	return nil
 }

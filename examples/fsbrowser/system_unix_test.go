@@ -17,7 +17,7 @@ import (
 )
 
 func TestFIFOAndSocketAreLeftOut(t *testing.T) {
-	s := newSite(t, map[string]string{"a": "", "to-fifo": "-> fifo"})
+	s := newFixture(t, map[string]string{"a": "", "to-fifo": "-> fifo"})
 	require.NoError(t, syscall.Mkfifo(s.onDisk("fifo"), 0o644))
 	t.Chdir(s.dir) // a socket's path must be short
 	socket, err := net.Listen("unix", "socket")
@@ -30,7 +30,7 @@ func TestFIFOAndSocketAreLeftOut(t *testing.T) {
 }
 
 func TestFIFOThatTakesAnObjectsPlaceHangsNothing(t *testing.T) {
-	s := newSite(t, map[string]string{"f": "text"})
+	s := newFixture(t, map[string]string{"f": "text"})
 	info, err := os.Stat(s.onDisk("f"))
 	require.NoError(t, err)
 	require.NoError(t, syscall.Mkfifo(s.onDisk("fifo"), 0o644))
@@ -44,7 +44,7 @@ func TestFIFOThatTakesAnObjectsPlaceHangsNothing(t *testing.T) {
 func TestWriteKeepsTheMode(t *testing.T) {
 	for want, mode := range map[string]fs.FileMode{"0755": 0o755, "0600": 0o600, "0666": 0o666, "4750": 0o750 | fs.ModeSetuid} {
 		for _, name := range []string{"f", "link"} {
-			s := newSite(t, map[string]string{"f": "old", "link": "-> f"})
+			s := newFixture(t, map[string]string{"f": "old", "link": "-> f"})
 			require.NoError(t, os.Chmod(s.onDisk("f"), mode))
 			require.Empty(t, s.failure("/files/"+name, "write", args{"data": []byte("newer")}))
 			info, err := os.Stat(s.onDisk("f"))
@@ -57,7 +57,7 @@ func TestWriteKeepsTheMode(t *testing.T) {
 }
 
 func TestWriteKeepsTheOwner(t *testing.T) {
-	s := newSite(t, map[string]string{"f": "old"})
+	s := newFixture(t, map[string]string{"f": "old"})
 	if os.Chown(s.onDisk("f"), 1234, 5678) != nil {
 		t.Skip("only root can give a file away")
 	}
@@ -71,7 +71,7 @@ func TestWhatTheSystemForbidsIsDeniedAndSpoilsNothingElse(t *testing.T) {
 	if os.Geteuid() == 0 {
 		t.Skip("root is forbidden nothing")
 	}
-	s := newSite(t, map[string]string{"closed/a": "", "fixed/a": "", "names-only/a": "", "private": "", "read-only": "old"})
+	s := newFixture(t, map[string]string{"closed/a": "", "fixed/a": "", "names-only/a": "", "private": "", "read-only": "old"})
 	for name, mode := range map[string]fs.FileMode{"closed": 0, "fixed": 0o555, "names-only": 0o444, "private": 0, "read-only": 0o444} {
 		require.NoError(t, os.Chmod(s.onDisk(name), mode))
 		t.Cleanup(func() { _ = os.Chmod(s.onDisk(name), 0o755) })

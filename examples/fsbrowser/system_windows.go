@@ -33,6 +33,3 @@ func isShortName(root *os.Root, dir, name string) bool {
 }
 
 func openForNames(in *os.Root, name string) (*os.File, error) { return in.Open(name) }
-
-// copyOwner leaves the file with what it inherits from its directory.
-func copyOwner(*os.File, fs.FileInfo) error { return nil }

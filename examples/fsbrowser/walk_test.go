@@ -16,18 +16,44 @@ import (
 
 func TestOverAThousandEntriesAreReachedThroughList(t *testing.T) {
 	for _, last := range []string{"", "-> 000000"} {
-		s := newSite(t, nil)
+		s := newFixture(t, nil)
 		s.fill("d", 1000)
 		assert.Len(t, s.children("/files/d"), 1000)
+		assert.Empty(t, s.observe("/files/d", 0).Object.Description.Value)
 		s.put("d/last", last)
+		assert.Contains(t, s.observe("/files/d", 0).Object.Description.Value, "Call list")
 		assert.Empty(t, s.children("/files/d"))
 		assert.Len(t, s.all("/files/d", args{}), 1001)
 		assert.Equal(t, "last", s.observe("/files/d/last", 0).Object.Name)
 	}
 }
 
+func TestALargeDirectoryDoesNotLookEmpty(t *testing.T) {
+	s := newFixture(t, map[string]string{"empty/": "", "loop": "-> ."})
+	want := s.fill("big", 3000)
+	seen := s.observe("/files", 2).Children
+	assert.Contains(t, seen[0].Object.Description.Value, "Over 1,000 entries")
+	assert.Empty(t, seen[1].Object.Description.Value)
+	assert.Contains(t, seen[2].Object.Description.Value, "A link back")
+
+	first := call[Listing](s, "/files/big", "get", args{})
+	second := call[Listing](s, "/files/big", "get", args{"cursor": first.NextCursor})
+	assert.EqualValues(t, want[100], second.Items[0].Entry)
+}
+
+func TestSearchFindsANameAsItIsTyped(t *testing.T) {
+	const decomposed, composed, screenshot, kana = "re\u0301sume\u0301.txt", "caf\u00e9", "Shot 9.41\u202fPM.png", "\u304b\u3099"
+	s := newFixture(t, map[string]string{decomposed: "", composed: "", screenshot: "", kana: ""})
+	for pattern, want := range map[string]string{
+		"r\u00e9sum\u00e9.txt": decomposed, "*\u00e9.txt": decomposed, "r?sum[\u00e8\u00e9]*": decomposed, decomposed: decomposed,
+		"cafe\u0301": composed, "*41 PM*": screenshot, screenshot: screenshot, "\u304c": kana,
+	} {
+		assert.Equal(t, entries(want), s.all("/files", args{"pattern": pattern}), "%+q", pattern)
+	}
+}
+
 func TestHundredThousandFilesArePagedOnceEach(t *testing.T) {
-	s := newSite(t, nil)
+	s := newFixture(t, nil)
 	want := s.fill("big", 100_000)
 	assert.Len(t, s.observe("/files", 3).Children, 1)
 	assert.True(t, slices.Equal(want, s.all("/files/big", args{})))
@@ -37,7 +63,7 @@ func TestPagingStaysRightWhileFilesComeAndGo(t *testing.T) {
 	for _, size := range []int{300, 3000} {
 		for path, query := range map[string]args{"/files/d": {"limit": 70}, "/files": {"limit": 70, "pattern": "0*"}} {
 			t.Run(fmt.Sprint(size, query), func(t *testing.T) {
-				s := newSite(t, nil)
+				s := newFixture(t, nil)
 				want := s.fill("d", size)
 				remove := func(entry string) { require.NoError(t, os.Remove(s.onDisk(strings.TrimPrefix(entry, "/files/")))) }
 				var got []string
@@ -60,7 +86,7 @@ func TestPagingStaysRightWhileFilesComeAndGo(t *testing.T) {
 }
 
 func TestLargeDirectoryIsReadOnceForEachWalk(t *testing.T) {
-	s := newSite(t, nil)
+	s := newFixture(t, nil)
 	want := s.fill("d", 1500)
 	first, next := s.page("/files/d", args{})
 	s.put("d/new", "")
@@ -69,7 +95,7 @@ func TestLargeDirectoryIsReadOnceForEachWalk(t *testing.T) {
 }
 
 func TestDirectoryOfManyDotFilesIsReadOnceForEachWalk(t *testing.T) {
-	s := newSite(t, map[string]string{"a": "", "b": ""})
+	s := newFixture(t, map[string]string{"a": "", "b": ""})
 	for i := range maxChildren {
 		s.put(fmt.Sprint(".", i), "")
 	}
@@ -79,12 +105,12 @@ func TestDirectoryOfManyDotFilesIsReadOnceForEachWalk(t *testing.T) {
 }
 
 func TestCursorOutlastsItsListingAndTheProcess(t *testing.T) {
-	s := newSite(t, nil)
+	s := newFixture(t, nil)
 	want := s.fill("a", 1100)
 	s.fill("b", 1100)
 	s.all("/files", args{"pattern": "none"})
 	assert.Zero(t, s.disk.listings.total, "no page ended in a large directory")
-	s.disk.listings.room = 2000
+	s.disk.listings.capacity = 2000
 	_, next := s.page("/files/a", args{})
 	s.page("/files/b", args{})
 	assert.Equal(t, 1100, s.disk.listings.total)
@@ -93,7 +119,7 @@ func TestCursorOutlastsItsListingAndTheProcess(t *testing.T) {
 }
 
 func TestDirectoryThatBecomesALinkBetweenPagesIsNotEntered(t *testing.T) {
-	s := newSite(t, map[string]string{"d/sub/": "", "d/.git/config": ""})
+	s := newFixture(t, map[string]string{"d/sub/": "", "d/.git/config": ""})
 	want := s.fill("d", 1100)
 	_, next := s.page("/files", args{"pattern": "[0c]*"})
 	require.NoError(t, os.Remove(s.onDisk("d/sub")))
@@ -104,7 +130,7 @@ func TestDirectoryThatBecomesALinkBetweenPagesIsNotEntered(t *testing.T) {
 var sources = map[string]string{"a/b/c.go": "", "a/b.go": "", "a/z.md": "", "a-b/x.go": "", "a.go/in": "", "!": "", "[": ""}
 
 func TestSearchMatchesNamesAtAnyDepth(t *testing.T) {
-	s := newSite(t, sources)
+	s := newFixture(t, sources)
 	for pattern, want := range map[string][]string{
 		"*.go":      entries("a/b/c.go", "a/b.go", "a-b/x.go", "a.go"),
 		"?":         entries("!", "[", "a", "a/b"),
@@ -121,8 +147,8 @@ func TestSearchMatchesNamesAtAnyDepth(t *testing.T) {
 }
 
 func TestSlowSearchEndsItsPageEarlyAndLosesNothing(t *testing.T) {
-	s := newSite(t, sources)
-	s.disk.patience = 0
+	s := newFixture(t, sources)
+	s.disk.pageTimeout = 0
 	page, next := s.page("/files", args{"pattern": "*.go"})
 	assert.Empty(t, page)
 	assert.NotEmpty(t, next)
@@ -130,7 +156,7 @@ func TestSlowSearchEndsItsPageEarlyAndLosesNothing(t *testing.T) {
 }
 
 func TestSearchGoesAsDeepAsEntriesCanBeObserved(t *testing.T) {
-	s := newSite(t, nil)
+	s := newFixture(t, nil)
 	require.NoError(t, s.disk.root.MkdirAll(strings.Repeat("d/", tree.MaxDepth+1), 0o755))
 	found := s.all("/files", args{"pattern": "d", "limit": 400})
 	require.Len(t, found, tree.MaxDepth)
@@ -138,7 +164,7 @@ func TestSearchGoesAsDeepAsEntriesCanBeObserved(t *testing.T) {
 }
 
 func TestBadArgumentsAreRefused(t *testing.T) {
-	s := newSite(t, sources)
+	s := newFixture(t, sources)
 	_, ofList := s.page("/files", args{"limit": 1})
 	_, ofSearch := s.page("/files", args{"limit": 1, "pattern": "*"})
 	for _, c := range []struct {

@@ -19,6 +19,8 @@ var WIPOptions = registry.Options(
 	),
 	registry.For[Directory](
 		registry.Doc("Lists a directory and searches it.\n\nA directory of over 1,000 entries shows no children when it is observed. They still answer at their paths, and list finds them."),
+		registry.MethodDoc("Get", "Shows the directory, as list does."),
+		registry.Params("Get", "args"),
 		registry.MethodDoc("List", "Returns a page of the directory's entries, sorted by name."),
 		registry.Params("List", "args"),
 		registry.MethodDoc("Search", "Returns a page of the entries at any depth whose names match a glob.\n\nIt does not enter links to directories. A slow search ends its page early, perhaps with no items: go on until there is no next_cursor."),
@@ -31,16 +33,18 @@ var WIPOptions = registry.Options(
 	),
 	registry.For[File](
 		registry.Doc("Reads a file. Its validator changes when any program edits it."),
+		registry.MethodDoc("Get", "Shows the file: what stat returns, and a piece of its text if it is text."),
+		registry.Params("Get", "args"),
 		registry.MethodDoc("Read", "Returns a range of the file's bytes."),
 		registry.Params("Read", "args"),
-		registry.MethodDoc("ReadText", "Returns a range of the file as text, in whole characters.\n\nThe result is not_text if the range is not UTF-8 or has a NUL byte."),
+		registry.MethodDoc("ReadText", "Returns a range of the file as text, in whole characters.\n\nThe result is not_text if the range is not valid in the encoding, or has a NUL."),
 		registry.Params("ReadText", "args"),
 		registry.MethodDoc("Stat", "Returns the file's size, time of last change and permissions."),
 	),
 	registry.For[FileWriter](
 		registry.Doc("Changes a file."),
 		registry.MethodDoc("Remove", "Deletes the file. Of a symbolic link, it deletes only the link."),
-		registry.MethodDoc("Write", "Replaces the whole content in one step, and keeps the permissions."),
+		registry.MethodDoc("Write", "Replaces the whole content, and changes nothing else about the file.\n\nIf it cannot keep the owner, permissions, attributes or hard links, it is refused."),
 		registry.Params("Write", "args"),
 	),
 	registry.For[Item](
@@ -64,10 +68,20 @@ var WIPOptions = registry.Options(
 		registry.FieldDoc("Items", "Sorted by name, each directory just before what it holds."),
 		registry.FieldDoc("NextCursor", "Leads to the next page. The last page has none."),
 	),
+	registry.For[NotText](
+		registry.Doc("Says why a range is not text."),
+		registry.FieldDoc("Reason", "Says what was found, and how to read the file."),
+	),
 	registry.For[PageArgs](
 		registry.Doc("Picks a page."),
 		registry.FieldDoc("Limit", "The most items to return."),
 		registry.FieldDoc("Cursor", "The next_cursor of the page before. Leave it out to start."),
+	),
+	registry.For[Preview](
+		registry.Doc("Shows a file."),
+		registry.FieldDoc("Text", "A piece of the file, as read_text returns it."),
+		registry.FieldDoc("NextOffset", "Where the next piece starts. The last piece has none."),
+		registry.FieldDoc("NotText", "There in place of text, if the range is not text."),
 	),
 	registry.For[RangeArgs](
 		registry.Doc("Picks a range of a file."),
@@ -88,6 +102,10 @@ var WIPOptions = registry.Options(
 		registry.Doc("A piece of a text file."),
 		registry.FieldDoc("Text", "As it is on disk, line ends and byte order mark included."),
 		registry.FieldDoc("NextOffset", "Where the next piece starts. The last piece has none."),
+	),
+	registry.For[TextArgs](
+		registry.Doc("Picks a range of a text file."),
+		registry.FieldDoc("Encoding", "The file's character encoding, such as utf-16le, windows-1252 or shift_jis."),
 	),
 	registry.For[WriteArgs](
 		registry.Doc("Holds a file's new content."),

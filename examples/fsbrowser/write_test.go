@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,16 +27,14 @@ func race(call func(i int)) {
 	wg.Wait()
 }
 
-func aliasedSite(t *testing.T) *site {
-	s := newSite(t, map[string]string{"d/f": "old", "link": "-> d/f", "dir": "-> d"})
-	require.NoError(t, os.Link(s.onDisk("d/f"), s.onDisk("hard")))
-	return s
+func withAliases(t *testing.T) *fixture {
+	return newFixture(t, map[string]string{"d/f": "old", "link": "-> d/f", "dir": "-> d"})
 }
 
 func TestOf64WritersWithOneValidatorOneWins(t *testing.T) {
 	for _, names := range [][]string{{"d/f"}, {"d/f", "link"}, {"d/f", "link", "dir/f"}} {
 		t.Run(fmt.Sprint(names), func(t *testing.T) {
-			s, paths := aliasedSite(t), entries(names...)
+			s, paths := withAliases(t), entries(names...)
 			for range 5 {
 				var validators []wip.Optional
 				for _, path := range paths {
@@ -59,24 +57,29 @@ func TestOf64WritersWithOneValidatorOneWins(t *testing.T) {
 	}
 }
 
-func TestWriteOutdatesTheValidatorOfAHardLink(t *testing.T) {
-	s := aliasedSite(t)
-	if runtime.GOOS == "windows" {
-		t.Skip("the system shows no count of links")
+func TestWritingInPlaceKeepsTheFileAndItsHardLinks(t *testing.T) {
+	s := newFixture(t, map[string]string{"f": "old"})
+	s.disk.writeInPlace = true
+	require.NoError(t, os.Link(s.onDisk("f"), s.onDisk("hard")))
+	for _, content := range []string{"longer than before", "short", "equal", ""} {
+		stale := s.validator("/files/hard")
+		_, err := s.send("/files/f", "write", args{"data": []byte(content)}, s.validator("/files/f"))
+		require.NoError(t, err)
+		assert.Equal(t, content, s.content("hard"))
+		_, err = s.send("/files/hard", "write", args{"data": []byte("stale")}, stale)
+		assert.Equal(t, wip.CodeValidatorMismatch, codeOf(err))
 	}
-	before := s.validator("/files/hard")
-	require.Empty(t, s.failure("/files/d/f", "write", args{"data": ""}))
-	assert.NotEqual(t, before, s.validator("/files/hard"))
+	assert.Equal(t, []string{"f", "hard"}, s.namesOnDisk())
 }
 
 func TestWritersWithoutAValidatorAllSucceed(t *testing.T) {
-	s, paths := aliasedSite(t), entries("d/f", "link", "dir/f")
+	s, paths := withAliases(t), entries("d/f", "link", "dir/f")
 	race(func(i int) { assert.Empty(t, s.failure(paths[i%3], "write", args{"data": []byte("new")})) })
 	assert.Equal(t, "new", s.content("d/f"))
 }
 
 func TestEditAfterTheHostsCheckMismatches(t *testing.T) {
-	s := newSite(t, map[string]string{"f": "old"})
+	s := newFixture(t, map[string]string{"f": "old"})
 	want := "old"
 	s.beforeMethods(func(wiphost.Call) { want += "+"; s.put("f", want) })
 	for operation, arguments := range map[string]args{"write": {"data": ""}, "remove": {}, "read": {}, "read_text": {}} {
@@ -89,7 +92,7 @@ func TestEditAfterTheHostsCheckMismatches(t *testing.T) {
 }
 
 func TestEachWriteAnswersWithANewValidator(t *testing.T) {
-	s := newSite(t, map[string]string{"f": "same"})
+	s := newFixture(t, map[string]string{"f": "same"})
 	validator, seen := s.validator("/files/f"), map[wip.Optional]bool{}
 	for range 20 {
 		seen[validator] = true
@@ -102,22 +105,24 @@ func TestEachWriteAnswersWithANewValidator(t *testing.T) {
 }
 
 func TestWriteGoesThroughALinkAndRemoveTakesOnlyTheLink(t *testing.T) {
-	s := aliasedSite(t)
+	s := withAliases(t)
 	require.Empty(t, s.failure("/files/link", "write", args{"data": []byte("new")}))
 	target, err := os.Readlink(s.onDisk("link"))
 	require.NoError(t, err)
 	assert.NotEmpty(t, target)
 	require.Empty(t, s.failure("/files/link", "remove", args{}))
 	assert.Equal(t, "new", s.content("d/f"))
-	assert.Equal(t, "old", s.content("hard"))
 	require.Empty(t, s.failure("/files/dir/f", "remove", args{}))
 	s.requireAbsent("link", "d/f")
 }
 
 // What a reader can find at some moment is what a crash at that moment leaves.
 func TestNoReaderFindsHalfAFile(t *testing.T) {
+	if !canCopyAttributes {
+		t.Skip("files are written in place here")
+	}
 	contents := []string{strings.Repeat("a", 1<<20), strings.Repeat("b", 1<<19)}
-	s := newSite(t, map[string]string{"f": contents[0]})
+	s := newFixture(t, map[string]string{"f": contents[0]})
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -143,13 +148,13 @@ func TestNoReaderFindsHalfAFile(t *testing.T) {
 }
 
 func TestFailedPublicationLeavesNothing(t *testing.T) {
-	s, failed := newSite(t, nil), errors.New("failed")
-	assert.ErrorIs(t, s.disk.publish(".", []byte("text"), nil, func(string) error { return failed }), failed)
+	s, failed := newFixture(t, nil), errors.New("failed")
+	assert.ErrorIs(t, s.disk.withDraft(".", []byte("text"), 0o600, func(string) error { return failed }), failed)
 	assert.Empty(t, s.namesOnDisk())
 }
 
 func TestCreateOnATakenNameChangesNothing(t *testing.T) {
-	s := newSite(t, map[string]string{"f": "old", "d/": "", "dangling": "-> nothing"})
+	s := newFixture(t, map[string]string{"f": "old", "d/": "", "dangling": "-> nothing"})
 	before := s.validator("/files/f")
 	for _, name := range []string{"f", "d", "dangling"} {
 		assert.Equal(t, "exists", call[union[string]](s, "/files", "create", args{"name": name, "data": []byte("new")}).Case)
@@ -159,8 +164,24 @@ func TestCreateOnATakenNameChangesNothing(t *testing.T) {
 	assert.Equal(t, []string{"d", "dangling", "f"}, s.namesOnDisk())
 }
 
-func TestOf64CreatorsOfOneNameOneWins(t *testing.T) {
-	s := aliasedSite(t)
+func TestOf64CreatorsOfOneNameOneWins(t *testing.T) { raceToCreate(t, withAliases(t)) }
+
+func TestCreateWorksWithoutHardLinks(t *testing.T) {
+	for _, refusal := range []error{syscall.EPERM, errors.ErrUnsupported} {
+		s := withAliases(t)
+		s.disk.hardLink = func(string, string) error { return refusal }
+		raceToCreate(t, s)
+		left, err := os.ReadDir(s.onDisk("d"))
+		require.NoError(t, err)
+		assert.Len(t, left, 2, "no draft is left")
+
+		s.disk.hardLink = func(_, name string) error { s.put(name, "theirs"); return refusal }
+		assert.Equal(t, "exists", call[union[string]](s, "/files", "create", args{"name": "taken", "data": ""}).Case)
+		assert.Equal(t, "theirs", s.content("taken"))
+	}
+}
+
+func raceToCreate(t *testing.T, s *fixture) {
 	var results [64]wip.Result
 	race(func(i int) {
 		results[i], _ = s.send(entries("d", "dir")[i%2], "create", args{"name": "new", "data": fmt.Append(nil, i)}, wip.Optional{})
@@ -175,7 +196,7 @@ func TestOf64CreatorsOfOneNameOneWins(t *testing.T) {
 }
 
 func TestWriteDoesNotBringBackARemovedFile(t *testing.T) {
-	s := newSite(t, map[string]string{"f": "old"})
+	s := newFixture(t, map[string]string{"f": "old"})
 	s.beforeMethods(func(wiphost.Call) { require.NoError(t, os.Remove(s.onDisk("f"))) })
 	assert.Equal(t, wip.CodeNotFound, s.failure("/files/f", "write", args{"data": ""}))
 	assert.Empty(t, s.namesOnDisk())
