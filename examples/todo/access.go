@@ -48,13 +48,15 @@ func readTokens(getenv func(string) string) (tokens, error) {
 		if value == "" {
 			continue
 		}
-		t[r] = strings.TrimSpace(value) // a secret that comes from a file often ends in a newline
-		if t[r] == "" || strings.ContainsFunc(t[r], func(c rune) bool { return c < ' ' || c > '~' }) {
+		token := strings.TrimSpace(value) // a secret that comes from a file often ends in a newline
+		unprintable := strings.ContainsFunc(token, func(c rune) bool { return c < ' ' || c > '~' })
+		if token == "" || unprintable {
 			return nil, fmt.Errorf("%s must be one line of printable ASCII, and not blank", r.variable())
 		}
-		if isQuoted(t[r]) {
+		if isQuoted(token) {
 			return nil, fmt.Errorf("%s has quotes around it, which callers would have to send; remove them", r.variable())
 		}
+		t[r] = token
 	}
 	if t[editor] != "" && t[editor] == t[viewer] {
 		return nil, errors.New("TODO_EDITOR_TOKEN and TODO_VIEWER_TOKEN are equal, so viewers could edit; make them differ")

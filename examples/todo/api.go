@@ -9,6 +9,8 @@ import (
 
 // List adds, finds and clears todos.
 type List interface {
+	// Get returns a page of the open todos with their titles, oldest first.
+	Get(ctx context.Context, args PageArgs) (Overview, error)
 	// Add creates an open todo.
 	Add(ctx context.Context, args AddArgs) (Added, error)
 	// Query returns a page of the todos that match, oldest first.
@@ -71,6 +73,11 @@ type QueryArgs struct {
 	Done *bool `json:"done"`
 	// Text keeps only the todos whose title contains it, whatever the case.
 	Text string `json:"text,omitempty" validate:"max=500"`
+	PageArgs
+}
+
+// PageArgs picks a page.
+type PageArgs struct {
 	// Limit is the most todos that the page may hold.
 	Limit int `json:"limit" default:"50" validate:"min=1,max=1000"`
 	// Cursor is the next_cursor of the page before.
@@ -83,6 +90,24 @@ type Page struct {
 	Items []wip.Path `json:"items"`
 	// NextCursor leads to the next page, and is absent from the last.
 	NextCursor string `json:"next_cursor,omitempty"`
+}
+
+// Overview is a page of what is left to do.
+type Overview struct {
+	// Open lists the todos that are not done, oldest first.
+	Open []Summary `json:"open"`
+	// NextCursor leads to the next page, and is absent from the last.
+	NextCursor string `json:"next_cursor,omitempty"`
+}
+
+// Summary is a todo in an overview.
+type Summary struct {
+	// Entry is the todo.
+	Entry wip.Path `json:"entry"`
+	// Title says what is to be done.
+	Title string `json:"title"`
+	// Priority says how much it matters.
+	Priority Priority `json:"priority"`
 }
 
 // Cleared tells what clearing did.

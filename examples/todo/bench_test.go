@@ -30,7 +30,7 @@ func newWorld(b *testing.B, source string, n int) *world {
 	verbs := []string{"Buy", "Fix", "Call about", "Review", "Send", "Plan", "Clean"}
 	nouns := []string{"the invoice", "milk", "a present", "the roof", "our release", "taxes", "slides", "the garden", "tickets"}
 	random, old := rand.New(rand.NewPCG(1, 2)), n-100
-	w := &world{db: db, cursor: newCursors(db.secret).seal(int64(n - 50))}
+	w := &world{db: db, cursor: newCursors(db.secret).encode(int64(n - 50))}
 	w.paths = seed(b, db, n, func(i int) Details {
 		title := fmt.Sprintf("%s %s, task %d", verbs[random.IntN(len(verbs))], nouns[random.IntN(len(nouns))], random.IntN(1e6))
 		if i%500 == 50 { // too few for a short scan, and many for an index

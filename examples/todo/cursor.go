@@ -17,27 +17,29 @@ import (
 type cursors struct{ block cipher.Block }
 
 func newCursors(secret []byte) cursors {
-	key := sha256.Sum256(append([]byte("cursor"), secret...))
-	block, _ := aes.NewCipher(key[:]) // it fails only for a key of the wrong size
+	digest := sha256.Sum256(append([]byte("cursor"), secret...))
+	block, _ := aes.NewCipher(digest[:]) // it fails only for a key of the wrong size
 	return cursors{block}
 }
 
-func (c cursors) seal(seq int64) string {
+func (c cursors) encode(seq int64) string {
 	b := make([]byte, aes.BlockSize)
 	binary.BigEndian.PutUint64(b, uint64(seq))
 	c.block.Encrypt(b, b)
 	return hex.EncodeToString(b)
 }
 
-// open returns 0, which is before every todo, for no cursor.
-func (c cursors) open(cursor string) (seq int64, err error) {
+// decode returns 0, which is before every todo, for no cursor.
+func (c cursors) decode(cursor string) (seq int64, err error) {
 	if cursor == "" {
 		return 0, nil
 	}
-	if b, err := hex.DecodeString(cursor); err == nil && len(b) == aes.BlockSize {
-		if c.block.Decrypt(b, b); binary.BigEndian.Uint64(b[8:]) == 0 {
+	b, err := hex.DecodeString(cursor)
+	if err == nil && len(b) == aes.BlockSize {
+		c.block.Decrypt(b, b)
+		if binary.BigEndian.Uint64(b[8:]) == 0 {
 			return int64(binary.BigEndian.Uint64(b)), nil
 		}
 	}
-	return 0, wip.InvalidArguments("cursor: must be a next_cursor that query returned; leave it out for the first page")
+	return 0, wip.InvalidArguments("cursor: must be a next_cursor that this list returned; leave it out for the first page")
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -31,10 +30,17 @@ type dialect struct {
 	migrations []string
 	// lockSchema keeps out replicas that start at the same time.
 	lockSchema string
-	// tables selects whether todo_service exists, and whether the database is another program's.
-	tables string
-	// lockVersion selects the schema's version, and keeps out other writers.
-	lockVersion string
+	// findTables selects whether todo_service exists, and whether the database is another program's.
+	findTables string
+	// stopWriters empties todo_service for a migration. It waits for the writes
+	// under way, and no later one finds the old version there.
+	stopWriters string
+	// beginWrite prepares a transaction for writing, and selects the schema's version.
+	beginWrite string
+	// keepDependencies ends a SELECT of todos. Until the transaction ends, none of
+	// them is deleted or gains a dependency. If one has done so since the snapshot,
+	// the transaction conflicts.
+	keepDependencies string
 	// search selects seq and id, in order, of the todos after seq $1 that contain
 	// $2 and have the terms $3. It is a format for a further condition and a limit.
 	search string
@@ -47,7 +53,8 @@ var notAFile = regexp.MustCompile(`^$|^:memory:$|://|^(postgres|postgresql|file|
 // openDatabase opens a file or a PostgreSQL URL, and brings its schema up to
 // date. No error quotes a source that may hold a password.
 func openDatabase(ctx context.Context, source string) (*database, error) {
-	switch source = strings.TrimSpace(source); {
+	source = strings.TrimSpace(source)
+	switch {
 	case strings.HasPrefix(source, "postgres://"), strings.HasPrefix(source, "postgresql://"):
 		return openPostgres(ctx, source)
 	case isQuoted(source):
@@ -62,67 +69,15 @@ func openDatabase(ctx context.Context, source string) (*database, error) {
 	return db, nil
 }
 
-// migrate brings the schema up to date in one transaction, and reads the secret.
-func (db *database) migrate(ctx context.Context) error {
-	tx, err := db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it matters only after another error
-	if _, err := tx.ExecContext(ctx, db.lockSchema); err != nil {
-		return err
-	}
-	version, err := db.storedVersion(ctx, tx)
-	if err != nil {
-		return err
-	}
-	for ; version < len(db.migrations); version++ {
-		if _, err := tx.ExecContext(ctx, db.migrations[version]); err != nil {
-			return fmt.Errorf("migrating to schema version %d: %w", version+1, err)
-		}
-		if _, err := tx.ExecContext(ctx, `
-			INSERT INTO todo_service (id, version, secret) VALUES (1, $1, $2)
-			ON CONFLICT (id) DO UPDATE SET version = excluded.version`, version+1, rand.Text()); err != nil {
-			return err
-		}
-	}
-	if err := tx.QueryRowContext(ctx, `SELECT secret FROM todo_service`).Scan(&db.secret); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// storedVersion returns the schema's version, which is 0 for an empty
-// database, or the reason why this program must leave the database alone.
-func (d *dialect) storedVersion(ctx context.Context, tx *sql.Tx) (int, error) {
-	var ours, foreign bool
-	switch err := tx.QueryRowContext(ctx, d.tables).Scan(&ours, &foreign); {
-	case err != nil:
-		return 0, err
-	case ours:
-		return d.checkVersion(tx.QueryRowContext(ctx, d.lockVersion))
-	case foreign:
-		return 0, errors.New("the database holds another program's tables; give -db one of its own")
-	}
-	return 0, nil
-}
-
-func (d *dialect) checkVersion(row *sql.Row) (version int, err error) {
-	if err = row.Scan(&version); err == nil && version > len(d.migrations) {
-		err = fmt.Errorf("the database has schema version %d, and this program knows only up to %d; run a newer one", version, len(d.migrations))
-	}
-	return version, err
-}
-
-// lockForWriting makes the writers of all replicas take turns. It also stops
-// this one from writing once a newer replica has migrated the schema.
-func (db *database) lockForWriting(ctx context.Context, tx *sql.Tx) error {
-	_, err := db.checkVersion(tx.QueryRowContext(ctx, db.lockVersion))
+// beginWriting is the first step of each write. It stops this replica from
+// writing once a newer one has migrated the schema.
+func (db *database) beginWriting(ctx context.Context, tx *sql.Tx) error {
+	_, err := db.scanVersion(tx.QueryRowContext(ctx, db.beginWrite))
 	return err
 }
 
 // check reports whether the database answers, with a schema that this program knows.
 func (db *database) check(ctx context.Context) error {
-	_, err := db.checkVersion(db.QueryRowContext(ctx, `SELECT version FROM todo_service`))
+	_, err := db.scanVersion(db.QueryRowContext(ctx, selectVersion))
 	return err
 }

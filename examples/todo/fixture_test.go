@@ -146,6 +146,9 @@ func interfaceOf(operation string) wip.Reference {
 // send may be used from any goroutine.
 func (c *caller) send(path wip.Path, validator wip.Optional, operation string, a args) (wip.Result, error) {
 	call := wip.Call{Path: path, Validator: validator, Interface: interfaceOf(operation), Operation: operation, Arguments: []byte("{}")}
+	if path == todos && operation == "get" {
+		call.Interface = interfaceOf("query")
+	}
 	if call.Interface.Name == "todo.list" {
 		call.InterfaceValidator = c.listValidator
 	}

@@ -21,7 +21,7 @@ func newHost(db *database, requests *slog.Logger) *wiphost.Host {
 		wiphost.Declare(WIPOptions), // the comments and constants of api.go
 	)
 
-	lister := host.Register("/todos", "todo.list", (*List)(nil), registry.ReadOnly("Query"))
+	lister := host.Register("/todos", "todo.list", (*List)(nil), registry.ReadOnly("Get", "Query"))
 	reader := host.Register("/todos", "todo.read", (*Reader)(nil), registry.ReadOnly("Get"))
 	writer := host.Register("/todos", "todo.write", (*Writer)(nil),
 		registry.FailsWith[OpenDependencies]("Complete", "has_open_dependencies"),
@@ -29,12 +29,13 @@ func newHost(db *database, requests *slog.Logger) *wiphost.Host {
 		registry.Fails("DependOn", "cycle", errCycle),
 	)
 
-	host.Mount("/todos", &list{searchSQL: db.search, cursors: newCursors(db.secret)}, lister,
+	host.Mount("/todos", &list{dialect: db.dialect, cursors: newCursors(db.secret)}, lister,
 		tree.Description("Things to do. Listed are current, which is the oldest open todo, and the 100 oldest open ones; query finds the rest."),
 		tree.For[*todo](reader, writer),
-		// Each request is one transaction, and writers take turns, so what a
-		// method has read is still true when it commits.
-		tree.SQL(db.DB, tree.OwnLocking(sql.LevelReadCommitted, db.lockForWriting)),
+		// Each request is one transaction on a snapshot. Two that change one todo
+		// conflict, and the later one starts again, with its validator checked anew.
+		// Only DependOn relies on other todos staying as they are, and it locks them.
+		tree.SQL(db.DB, tree.OwnLocking(sql.LevelRepeatableRead, db.beginWriting), tree.Conflicts(waitedTooLong)),
 	)
 
 	host.Use(

@@ -84,6 +84,19 @@ func TestPagesHoldEachMatchOnce(t *testing.T) {
 	})
 }
 
+func TestGetShowsTheOpenTodosThatTheCallerMaySee(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, source string) {
+		r := start(t, source)
+		p := seed(t, r.db, 4, func(i int) Details { return Details{Title: fmt.Sprint(i), Done: i == 0, Private: i == 2} })
+		assert.Len(t, decode[Overview](t, r.editor.do(todos, "get", nil)).Open, 3)
+
+		first := decode[Overview](t, r.viewer.do(todos, "get", args{"limit": 1}))
+		assert.Equal(t, []Summary{{p[1], "1", PriorityNormal}}, first.Open)
+		second := decode[Overview](t, r.viewer.do(todos, "get", args{"limit": 1, "cursor": first.NextCursor}))
+		assert.Equal(t, Overview{Open: []Summary{{p[3], "3", PriorityNormal}}}, second)
+	})
+}
+
 func TestSearchMissesNothingAtTheEdgesOfSpans(t *testing.T) {
 	r := start(t, emptyPostgres(t))
 	var want []wip.Path

@@ -51,6 +51,8 @@ type cut struct {
 type relay struct {
 	source string
 	next   atomic.Pointer[cut]
+	// frozen is locked while nothing passes, as if the service had been suspended.
+	frozen sync.RWMutex
 
 	mu    sync.Mutex
 	down  bool
@@ -113,7 +115,10 @@ func (r *relay) copy(to, from net.Conn) {
 				return
 			}
 		}
-		if _, err := to.Write(buffer[:n]); err != nil {
+		r.frozen.RLock()
+		_, err = to.Write(buffer[:n])
+		r.frozen.RUnlock()
+		if err != nil {
 			return
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
@@ -15,6 +16,25 @@ import (
 // each todo's spans: the aligned runs of 2^12, 2^15 ... 2^27 seqs that it lies
 // in, each named by its number and its exponent. A search asks for one at a time.
 const spans = `ARRAY[seq >> 12 << 6 | 12, seq >> 15 << 6 | 15, seq >> 18 << 6 | 18, seq >> 21 << 6 | 21, seq >> 24 << 6 | 24, seq >> 27 << 6 | 27]`
+
+// These settings last for one transaction. Together they bound the harm of a
+// replica that freezes, or is cut off, in the middle of its writes.
+const (
+	// endIfFrozen frees the locks that the replica holds.
+	endIfFrozen = `set_config('idle_in_transaction_session_timeout', '10s', true)`
+	// waitBriefly makes a write that meets a lock roll back and start again. If it
+	// waited in the database, it would keep a connection from other requests. And
+	// a frozen replica's writes would get the lock in turn, each for ten seconds.
+	waitBriefly = `set_config('lock_timeout', '25ms', true)`
+)
+
+// waitedTooLong reports whether err comes from waitBriefly.
+func waitedTooLong(err error) bool {
+	// A timeout that fires just as the lock is granted can be reported as a cancellation.
+	const lockNotAvailable, queryCanceled = "55P03", "57014"
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (e.Code == lockNotAvailable || e.Code == queryCanceled)
+}
 
 var postgresDialect = &dialect{
 	migrations: []string{`
@@ -41,15 +61,19 @@ var postgresDialect = &dialect{
 			dependency bigint NOT NULL REFERENCES todos ON DELETE CASCADE,
 			PRIMARY KEY (todo, dependency)
 		);
-		CREATE INDEX todo_dependents ON todo_dependencies (dependency);`,
+		CREATE INDEX todo_dependents ON todo_dependencies (dependency);`, `
+		-- The index makes the column a key, so a change of it conflicts with FOR KEY SHARE.
+		ALTER TABLE todos ADD COLUMN dependency_revision bigint NOT NULL DEFAULT 0;
+		CREATE UNIQUE INDEX todos_dependency_revision ON todos (seq, dependency_revision);`,
 	},
-	lockSchema: `SELECT pg_advisory_xact_lock(1953457263)`, // "todo" in ASCII
+	lockSchema: `SELECT ` + endIfFrozen + `, pg_advisory_xact_lock(1953457263)`, // "todo" in ASCII
 	// Other programs' tables may share the database. One with a name that is needed here fails the migration.
-	tables: `SELECT EXISTS (SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'todo_service'), false`,
-	// The timeout frees the lock of a replica that is cut off while it holds it.
-	lockVersion: `
-		SELECT version FROM todo_service
-		WHERE set_config('idle_in_transaction_session_timeout', '10s', true) IS NOT NULL FOR UPDATE`,
+	findTables: `SELECT EXISTS (SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'todo_service'), false`,
+	// Unlike a DELETE, this also shows to transactions whose snapshot is older.
+	stopWriters: `TRUNCATE todo_service`,
+	beginWrite:  selectVersion + ` WHERE ` + endIfFrozen + ` || ` + waitBriefly + ` IS NOT NULL`,
+	// The weakest lock, so those todos can still be renamed and completed.
+	keepDependencies: `FOR KEY SHARE`,
 	// Frequent text fills its page from the next few todos, without the index.
 	// Other text is sought in ever wider spans, until the page is full. OFFSET 0
 	// keeps the planner from walking all todos in order instead.
@@ -96,5 +120,6 @@ func openPostgres(ctx context.Context, url string) (*database, error) {
 // misplacedAt reports whether url has an "@" anywhere but between the user and the host.
 func misplacedAt(url string) bool {
 	_, rest, _ := strings.Cut(url, "://")
-	return strings.ContainsAny(rest[:max(strings.LastIndex(rest, "@"), 0)], "@/?#")
+	last := strings.LastIndex(rest, "@")
+	return last >= 0 && strings.ContainsAny(rest[:last], "@/?#")
 }

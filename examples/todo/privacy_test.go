@@ -31,7 +31,7 @@ func TestAViewerOnlyReads(t *testing.T) {
 		for _, op := range list.Descriptor.Operations {
 			operations = append(operations, op.Name)
 		}
-		assert.ElementsMatch(t, []string{"add", "query"}, operations)
+		assert.ElementsMatch(t, []string{"add", "get", "query"}, operations)
 		assert.Equal(t, []wip.Path{path}, r.editor.query(nil).Items)
 	})
 }
@@ -130,14 +130,14 @@ func TestAViewersValidatorFollowsWhatItCanRead(t *testing.T) {
 func TestCursorsShowNoOrderAndSuitOneDatabase(t *testing.T) {
 	ours, theirs := newCursors([]byte("ours")), newCursors([]byte("theirs"))
 	for seq := range int64(100) {
-		a, b, same := ours.seal(seq), ours.seal(seq+1), 0
+		a, b, same := ours.encode(seq), ours.encode(seq+1), 0
 		for i := range a {
 			if a[i] == b[i] {
 				same++
 			}
 		}
 		assert.Less(t, same, len(a)/2)
-		_, err := theirs.open(a)
+		_, err := theirs.decode(a)
 		assert.Error(t, err)
 	}
 }

@@ -21,13 +21,13 @@ func visible(ctx context.Context, table string) string {
 	return "true"
 }
 
-func oldestOpen(ctx context.Context, limit int) ([]*todo, error) {
-	return loadTodos(ctx, fmt.Sprintf(`%s AND done = false ORDER BY seq LIMIT %d`, visible(ctx, "todos"), limit))
+func (l *list) oldestOpen(ctx context.Context, limit int) ([]*todo, error) {
+	return l.load(ctx, fmt.Sprintf(`%s AND done = false ORDER BY seq LIMIT %d`, visible(ctx, "todos"), limit))
 }
 
-// loadTodos reads the todos that meet a condition, each with the dependencies
+// load reads the todos that meet a condition, each with the dependencies
 // that the caller may see.
-func loadTodos(ctx context.Context, where string, values ...any) ([]*todo, error) {
+func (l *list) load(ctx context.Context, where string, values ...any) ([]*todo, error) {
 	query := `
 		SELECT seq, revision, id, title, done, priority, private, (
 			SELECT string_agg((
@@ -36,7 +36,7 @@ func loadTodos(ctx context.Context, where string, values ...any) ([]*todo, error
 			FROM todo_dependencies WHERE todo = todos.seq
 		) FROM todos WHERE ` + where
 	return selectAll(ctx, query, values, func(rows *sql.Rows) (*todo, error) {
-		var t todo
+		t := todo{dialect: l.dialect}
 		var dependencies sql.NullString
 		err := rows.Scan(&t.seq, &t.revision, &t.ID, &t.Title, &t.Done, &t.Priority, &t.Private, &dependencies)
 		for id := range strings.FieldsSeq(dependencies.String) {
@@ -46,23 +46,23 @@ func loadTodos(ctx context.Context, where string, values ...any) ([]*todo, error
 	})
 }
 
-// A place is where a todo is, in the order of creation and in the Worldspace.
-type place struct {
+// A key names a todo, in the order of creation and in the Worldspace.
+type key struct {
 	seq int64
 	id  string
 }
 
-func selectPlaces(ctx context.Context, query string, values ...any) ([]place, error) {
-	return selectAll(ctx, query, values, func(rows *sql.Rows) (p place, err error) {
-		err = rows.Scan(&p.seq, &p.id)
-		return p, err
+func selectKeys(ctx context.Context, query string, values ...any) ([]key, error) {
+	return selectAll(ctx, query, values, func(rows *sql.Rows) (k key, err error) {
+		err = rows.Scan(&k.seq, &k.id)
+		return k, err
 	})
 }
 
-func entriesOf(places []place) []wip.Path {
-	entries := make([]wip.Path, len(places))
-	for i, p := range places {
-		entries[i] = entryOf(p.id)
+func entriesOf(keys []key) []wip.Path {
+	entries := make([]wip.Path, len(keys))
+	for i, k := range keys {
+		entries[i] = entryOf(k.id)
 	}
 	return entries
 }

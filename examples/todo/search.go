@@ -26,7 +26,8 @@ func fold(text string) string {
 
 // termsOf returns a todo's terms, with spaces between them.
 func termsOf(folded string, done, private bool) string {
-	terms, runes := stateTerms(&done, !private), []rune(folded)
+	terms := stateTerms(&done, !private)
+	runes := []rune(folded)
 	for start := range runes {
 		for end := start + 1; end <= min(start+termLength, len(runes)); end++ {
 			terms = append(terms, term(runes[start:end]))
@@ -37,7 +38,8 @@ func termsOf(folded string, done, private bool) string {
 
 // termsToFind returns terms that every matching todo has.
 func termsToFind(folded string, done *bool, public bool) string {
-	terms, runes := stateTerms(done, public), []rune(folded)
+	terms := stateTerms(done, public)
+	runes := []rune(folded)
 	for start := 0; start < len(runes); start += termLength {
 		end := min(start+termLength, len(runes))
 		terms = append(terms, term(runes[max(end-termLength, 0):end]))
@@ -45,6 +47,7 @@ func termsToFind(folded string, done *bool, public bool) string {
 	return joinTerms(terms)
 }
 
+// stateTerms lets the index filter by state too. A nil done stands for either.
 func stateTerms(done *bool, public bool) (terms []string) {
 	if public {
 		terms = append(terms, "public")

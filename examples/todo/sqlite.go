@@ -54,11 +54,13 @@ var sqliteDialect = &dialect{
 		END;
 		CREATE TRIGGER todos_delete AFTER DELETE ON todos BEGIN
 			INSERT INTO todo_terms (todo_terms, rowid, terms) VALUES ('delete', old.seq, old.terms);
-		END;`,
+		END;`, `
+		ALTER TABLE todos ADD COLUMN dependency_revision INTEGER NOT NULL DEFAULT 0;`,
 	},
 	lockSchema:  `SELECT 1`,
-	tables:      `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'todo_service'), EXISTS (SELECT 1 FROM sqlite_schema)`,
-	lockVersion: `SELECT version FROM todo_service`,
+	findTables:  `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'todo_service'), EXISTS (SELECT 1 FROM sqlite_schema)`,
+	stopWriters: `DELETE FROM todo_service`,
+	beginWrite:  selectVersion,
 	search: `
 		SELECT seq, id FROM todo_terms CROSS JOIN todos ON seq = todo_terms.rowid
 		WHERE %s AND todo_terms MATCH $3 AND todo_terms.rowid > $1 AND instr(folded, $2) > 0
@@ -77,7 +79,7 @@ func openSQLite(ctx context.Context, path string) (*database, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("it is a directory; name a file, such as %q", filepath.Join(path, "todo.db"))
 	}
-	if err := checkUnmerged(ctx, path); err != nil {
+	if err := checkWithoutMerging(ctx, path); err != nil {
 		return nil, err
 	}
 	pool, err := sql.Open("sqlite", sqliteURI(path, "_txlock=immediate&_pragma=foreign_keys(on)&_pragma=synchronous(full)"))
@@ -85,7 +87,8 @@ func openSQLite(ctx context.Context, path string) (*database, error) {
 		return nil, err
 	}
 	db := newDatabase(pool, sqliteDialect)
-	if err = db.migrate(ctx); err == nil {
+	err = db.migrate(ctx)
+	if err == nil {
 		err = useWAL(ctx, pool) // only now, because it writes to the file
 	}
 	if err == nil { // SQLite opens a read-only file without a word
@@ -103,14 +106,16 @@ func sqliteURI(path, options string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: "_busy_timeout=30000&" + options}).String()
 }
 
-// checkUnmerged checks the version of a file that has a write-ahead log beside
+// checkWithoutMerging checks the version of a file that has a write-ahead log beside
 // it, and does so read-only: any other connection would merge the log into the
 // file as it closed, and a file that is refused must stay as it is.
-func checkUnmerged(ctx context.Context, path string) error {
-	if target, err := filepath.EvalSymlinks(path); err != nil {
+func checkWithoutMerging(ctx context.Context, path string) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
 		return nil // there is no file yet
-	} else if _, err := os.Stat(target + "-wal"); err != nil {
-		return nil
+	}
+	if _, err := os.Stat(target + "-wal"); err != nil {
+		return nil // there is no log
 	}
 	pool, err := sql.Open("sqlite", sqliteURI(path, "mode=ro"))
 	if err != nil {
@@ -131,7 +136,9 @@ func checkUnmerged(ctx context.Context, path string) error {
 func useWAL(ctx context.Context, pool *sql.DB) error {
 	for {
 		_, err := pool.ExecContext(ctx, `PRAGMA journal_mode = wal`)
-		if e, ok := errors.AsType[*sqlite.Error](err); !ok || e.Code()&0xff != sqlite3.SQLITE_BUSY {
+		e, ok := errors.AsType[*sqlite.Error](err)
+		isBusy := ok && e.Code()&0xff == sqlite3.SQLITE_BUSY // the higher bits give details
+		if !isBusy {
 			return err
 		}
 		time.Sleep(10 * time.Millisecond)

@@ -19,6 +19,7 @@ type todo struct {
 	Details
 	seq      int64 // its place in the order of creation; never shown, since gaps would betray private todos
 	revision int64 // counts the calls that changed it
+	dialect  *dialect
 }
 
 // WIPIdentity is the same under both names, so a validator that was seen on
@@ -53,8 +54,10 @@ func (t *todo) Delete(ctx context.Context) error {
 	return err
 }
 
+// Complete needs no lock on the dependencies: a todo that is done stays done,
+// and a new dependency changes this todo's own row, which is a conflict.
 func (t *todo) Complete(ctx context.Context) error {
-	open, err := selectPlaces(ctx, `
+	open, err := selectKeys(ctx, `
 		SELECT seq, id FROM todo_dependencies JOIN todos ON seq = dependency
 		WHERE todo = $1 AND NOT done ORDER BY dependency`, t.seq)
 	if err != nil {
@@ -70,10 +73,18 @@ func (t *todo) DependOn(ctx context.Context, args DependOnArgs) error {
 	other, err := tree.Resolve[*todo](ctx, args.Todo)
 	if errors.Is(err, tree.ErrUnresolved) {
 		return errNoSuchTodo
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	switch cycle, err := other.reaches(ctx, t); {
+	// This comes first, so that a call that loses a race for this todo has locked
+	// no others. Any failure below rolls it back.
+	if _, err := tree.Tx(ctx).ExecContext(ctx,
+		`UPDATE todos SET revision = revision + 1, dependency_revision = dependency_revision + 1 WHERE seq = $1`, t.seq); err != nil {
+		return err
+	}
+	cycle, err := other.reaches(ctx, t)
+	switch {
 	case err != nil:
 		return err
 	case cycle:
@@ -83,21 +94,26 @@ func (t *todo) DependOn(ctx context.Context, args DependOnArgs) error {
 	case len(t.DependsOn) >= maxDependencies && !slices.Contains(t.DependsOn, entryOf(other.ID)):
 		return wip.ResourceLimitExceeded("this todo has reached the limit of %d dependencies", maxDependencies)
 	}
-	if _, err := tree.Tx(ctx).ExecContext(ctx,
-		`INSERT INTO todo_dependencies (todo, dependency) VALUES ($1, $2) ON CONFLICT DO NOTHING`, t.seq, other.seq); err != nil {
-		return err
-	}
-	return t.save(ctx, t.Title, t.Done)
+	_, err = tree.Tx(ctx).ExecContext(ctx,
+		`INSERT INTO todo_dependencies (todo, dependency) VALUES ($1, $2) ON CONFLICT DO NOTHING`, t.seq, other.seq)
+	return err
 }
 
 // reaches reports whether t is target, or depends on it however indirectly.
-func (t *todo) reaches(ctx context.Context, target *todo) (found bool, err error) {
-	err = tree.Tx(ctx).QueryRowContext(ctx, `
+//
+// It locks every todo on the way, so the answer holds until the commit. Without
+// that, two calls on different todos could each add half of a cycle.
+func (t *todo) reaches(ctx context.Context, target *todo) (bool, error) {
+	var times int
+	// A count reads every row, and so locks it. EXISTS could stop early.
+	err := tree.Tx(ctx).QueryRowContext(ctx, `
 		WITH RECURSIVE reached (seq) AS (
 			SELECT CAST($1 AS bigint)
 			UNION SELECT dependency FROM todo_dependencies JOIN reached ON todo = seq
-		) SELECT EXISTS (SELECT 1 FROM reached WHERE seq = $2)`, t.seq, target.seq).Scan(&found)
-	return found, err
+		)
+		SELECT count(*) FILTER (WHERE (SELECT seq FROM todos WHERE todos.seq = reached.seq `+t.dialect.keepDependencies+`) = $2)
+		FROM reached`, t.seq, target.seq).Scan(&times)
+	return times > 0, err
 }
 
 // save stores the todo's next revision. It leaves t alone: the Host reads the

@@ -159,16 +159,16 @@ func TestATodoHasALimitedNumberOfDependencies(t *testing.T) {
 	})
 }
 
-// Depend_on inserts a row and then updates the todo. Here the update fails.
+// Depend_on updates the todo and then inserts a row. Here the insert fails.
 func TestAFailedMethodLeavesNoRow(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, source string) {
 		c, db, log := start(t, source).editor, direct(t, source), captureLog(t)
 		a, b := c.add("a"), c.add("b")
 		before := c.object(a)
 		if isPostgres(source) {
-			execute(t, db, `ALTER TABLE todos ADD CONSTRAINT hunter2 CHECK (revision = 1)`)
+			execute(t, db, `ALTER TABLE todo_dependencies ADD CONSTRAINT hunter2 CHECK (todo < 0)`)
 		} else {
-			execute(t, db, `CREATE TRIGGER fail BEFORE UPDATE ON todos BEGIN SELECT raise(FAIL, 'hunter2'); END`)
+			execute(t, db, `CREATE TRIGGER fail AFTER INSERT ON todo_dependencies BEGIN SELECT raise(FAIL, 'hunter2'); END`)
 		}
 		result, err := c.try(a, "depend_on", args{"todo": b})
 		require.Equal(t, wip.CodeInternal, codeOf(result, err))

@@ -39,6 +39,8 @@ var WIPOptions = registry.Options(
 		registry.MethodDoc("Add", "Creates an open todo."),
 		registry.Params("Add", "args"),
 		registry.MethodDoc("ClearDone", "Deletes every todo that is done."),
+		registry.MethodDoc("Get", "Returns a page of the open todos with their titles, oldest first."),
+		registry.Params("Get", "args"),
 		registry.MethodDoc("Query", "Returns a page of the todos that match, oldest first."),
 		registry.Params("Query", "args"),
 	),
@@ -46,10 +48,20 @@ var WIPOptions = registry.Options(
 		registry.Doc("Says why a todo cannot be completed yet."),
 		registry.FieldDoc("Open", "Lists the todos that must be done first, oldest first."),
 	),
+	registry.For[Overview](
+		registry.Doc("A page of what is left to do."),
+		registry.FieldDoc("Open", "Lists the todos that are not done, oldest first."),
+		registry.FieldDoc("NextCursor", "Leads to the next page, and is absent from the last."),
+	),
 	registry.For[Page](
 		registry.Doc("A part of a query's answer."),
 		registry.FieldDoc("Items", "The todos, oldest first."),
 		registry.FieldDoc("NextCursor", "Leads to the next page, and is absent from the last."),
+	),
+	registry.For[PageArgs](
+		registry.Doc("Picks a page."),
+		registry.FieldDoc("Limit", "The most todos that the page may hold."),
+		registry.FieldDoc("Cursor", "The next_cursor of the page before."),
 	),
 	registry.For[Priority](
 		registry.Doc("Says how much a todo matters."),
@@ -61,8 +73,6 @@ var WIPOptions = registry.Options(
 		registry.Doc("Picks a page of todos."),
 		registry.FieldDoc("Done", "Keeps only the todos that are done, or only the open ones."),
 		registry.FieldDoc("Text", "Keeps only the todos whose title contains it, whatever the case."),
-		registry.FieldDoc("Limit", "The most todos that the page may hold."),
-		registry.FieldDoc("Cursor", "The next_cursor of the page before."),
 	),
 	registry.For[Reader](
 		registry.Doc("Reads a todo."),
@@ -71,6 +81,12 @@ var WIPOptions = registry.Options(
 	registry.For[RenameArgs](
 		registry.Doc("Gives a new title."),
 		registry.FieldDoc("Title", "Says what is to be done."),
+	),
+	registry.For[Summary](
+		registry.Doc("A todo in an overview."),
+		registry.FieldDoc("Entry", "The todo."),
+		registry.FieldDoc("Title", "Says what is to be done."),
+		registry.FieldDoc("Priority", "Says how much it matters."),
 	),
 	registry.For[Writer](
 		registry.Doc("Changes a todo. Every call needs the todo's validator."),
