@@ -17,6 +17,7 @@ type request struct {
 	via       *wip.Reference
 	lenient   bool
 	readOnly  bool
+	expected  *expectation
 }
 
 func newRequest(operation string, arguments []byte, opts []CallOption) *request {
@@ -45,6 +46,13 @@ func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, e
 			return nil, nil, err
 		}
 		refs = []wip.Reference{*q.via}
+	}
+	if q.expected != nil {
+		meant := q.expected.references(refs)
+		if len(meant) == 0 {
+			return nil, nil, o.lacks(wip.CodeInterfaceMismatch, "Interface "+jsonio.Show(q.expected.ref.Name), listReferences(refs))
+		}
+		refs = meant
 	}
 	candidates, old := make([]*Interface, 0, 4), make([]int, 0, 4)
 	for i, ref := range refs {
@@ -80,6 +88,9 @@ func (o *Object) resolve(ctx context.Context, q *request) (*Interface, []byte, e
 
 func (o *Object) match(q *request, candidates []*Interface) (*Interface, []byte, error) {
 	iface, err := o.choose(q.operation, candidates)
+	if err == nil {
+		err = q.expected.check(iface, q.operation)
+	}
 	switch {
 	case err != nil:
 		return nil, nil, err
