@@ -6,9 +6,9 @@ import { WipObject, unlessAborted } from './object.js';
 /** @import { EndpointOptions } from './endpoint.js' */
 /** @typedef {{signal?: AbortSignal, attempts?: number}} RetryOptions */
 
-const ATTEMPTS = 20;
-const FIRST_PAUSE_MS = 4;
-const LONGEST_PAUSE_MS = 1000;
+const ATTEMPTS = 50;
+const FIRST_PAUSE_MS = 1;
+const LONGEST_PAUSE_MS = 200;
 
 /**
  * Returns a Client of the Host at url. It sends nothing yet.
@@ -39,7 +39,7 @@ export class Client {
 
   /**
    * Observes path and runs task on the Object. If someone else's change gets in between, it waits a little and starts
-   * again, so task should read what it needs and then write. Once a write has run, or a read has been given a cursor,
+   * again, so task should read what it needs and then write. Once a write has run, or if it was a call for a further page,
    * the mismatch is thrown instead. It watches only this Object: what task does to others is repeated.
    * @template T
    * @param {string} path

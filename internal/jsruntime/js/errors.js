@@ -57,34 +57,20 @@ export class UnsupportedFormat extends WipError {
   name = 'UnsupportedFormat';
 }
 
-/** The call ran, and its valid result is not of the type that the generated client was written for. */
-export class ResultError extends WipError {
-  name = 'ResultError';
-
-  /**
-   * @param {string} message
-   * @param {unknown} result
-   */
-  constructor(message, result) {
-    super(message);
-    this.result = result;
-  }
-}
-
 /**
  * The call ran, and its result is another case than "ok".
- * @template [T=unknown]
+ * @template {string} [Case=string]
+ * @template [Value=unknown]
  */
 export class DomainFailure extends WipError {
-  name = 'DomainFailure';
-
   /**
-   * @param {string} caseName
-   * @param {T} value the case's payload, if it has one
+   * @param {Case} name
+   * @param {Value} value the case's payload, if it has one
    */
-  constructor(caseName, value) {
-    super(caseName);
-    this.case = caseName;
+  constructor(name, value) {
+    super(`the operation returned ${JSON.stringify(name)}`);
+    this.name = new.target.name; // a generated client has a subclass for each case
+    this.case = name;
     this.value = value;
   }
 }

@@ -2,7 +2,7 @@ import { childPath, referenceKey } from './answers.js';
 import { abortError } from './endpoint.js';
 import { DomainFailure, Failure, InvalidResponse, WipError } from './errors.js';
 import { stringifyJson } from './json.js';
-import { callAcrossDeploys } from './resend.js';
+import { callAcrossDeploys, compatible } from './resend.js';
 import { isReadOnly } from './schema.js';
 import { ValueError, oneOf } from './value.js';
 
@@ -16,6 +16,8 @@ export { childPath };
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal]
  * @property {string | Reference} [via] the Interface, or its name, where several declare the operation
+ * @property {import('./typed.js').Expectation} [expect] the Interface, and the signature that the operation must still have
+ * @property {{case: string, new (name: any, value: any): DomainFailure}[]} [failures] the classes that domain failures are thrown as
  */
 
 /**
@@ -40,6 +42,7 @@ export class WipObject {
   #interfaces = new Map();
   #doubted = false; // it must be observed, and found unchanged, before the next call
   #lost = false; // it was found gone or changed, and has no ref: what looks like it later may be another
+  #validatorFromCall = false;
   #repeatable = true;
   /** @type {Promise<unknown>} */
   #lastTurn = Promise.resolve();
@@ -70,19 +73,19 @@ export class WipObject {
 
   /**
    * Whether all that was done with it can start again on a new observation: no write has run, which would then
-   * run twice, and no read has been given a cursor, which would splice two versions.
+   * run twice, and no call for a further page has failed, which would splice two versions.
    */
   get repeatable() {
     return this.#repeatable;
   }
 
   /**
-   * Returns the Object's Interfaces, or those that via names.
+   * Returns the Object's Interfaces, or those that the options mean.
    * @param {CallOptions} [options]
    * @returns {Promise<Interface[]>}
    */
   interfaces(options = {}) {
-    return Promise.all(this.#references(options.via).map(async (reference) => {
+    return Promise.all(this.#references(options).map(async (reference) => {
       const iface = this.#interfaces.get(referenceKey(reference)) ?? await this.#cache.get(reference, options);
       this.#interfaces.set(referenceKey(reference), iface);
       return iface;
@@ -141,21 +144,14 @@ export class WipObject {
    */
   async #call(operation, args, options) {
     const { iface, declared, encoded } = await this.#resolve(operation, args, options);
-    const cursor = iface.schema.cursor(declared);
-    if (cursor !== undefined && Object.hasOwn(encoded, cursor)) this.#repeatable = false;
-    await this.#confirm(options);
-
     let answer;
     try {
-      const call = { path: this.path, validator: this.#seen.validator, iface, operation, args: encoded };
-      answer = await callAcrossDeploys(this.#cache.endpoint, call, options);
+      await this.#confirm(options);
+      answer = await this.#send(iface, operation, encoded, options);
     } catch (error) {
-      if (error instanceof WipError) this.#noteFailure(error, iface);
+      const cursor = iface.schema.cursor(declared);
+      if (cursor !== undefined && Object.hasOwn(encoded, cursor)) this.#repeatable = false;
       throw error;
-    }
-    if (answer.iface !== iface) {
-      this.#interfaces.set(referenceKey(iface.interface), answer.iface);
-      this.#cache.put(answer.iface);
     }
     if (!isReadOnly(declared)) this.#follow(answer.validator);
 
@@ -163,8 +159,30 @@ export class WipObject {
     const ran = schema.operation(operation) ?? declared;
     const value = /** @type {any} */ (schema.decode(ran.returns.type, answer.result));
     if (!schema.outcomes(ran.returns.type)) return { value, schema, declared: ran };
-    if (value.$case !== 'ok') throw new DomainFailure(value.$case, value.value);
-    return { value: value.value ?? null, schema, declared: ran };
+    if (value.$case === 'ok') return { value: value.value ?? null, schema, declared: ran };
+    const Thrown = options.failures?.find((failure) => failure.case === value.$case) ?? DomainFailure;
+    throw new Thrown(value.$case, value.value);
+  }
+
+  /**
+   * @param {Interface} iface
+   * @param {string} operation
+   * @param {object} args
+   * @param {RequestOptions} options
+   */
+  async #send(iface, operation, args, options) {
+    try {
+      const call = { path: this.path, validator: this.#seen.validator, iface, operation, args };
+      const answer = await callAcrossDeploys(this.#cache.endpoint, call, options);
+      if (answer.iface !== iface) {
+        this.#interfaces.set(referenceKey(iface.interface), answer.iface);
+        this.#cache.put(answer.iface);
+      }
+      return answer;
+    } catch (error) {
+      if (error instanceof WipError) this.#noteFailure(error, iface);
+      throw error;
+    }
   }
 
   /**
@@ -177,19 +195,24 @@ export class WipObject {
   async #resolve(operation, args, options) {
     const held = await this.interfaces(options);
     try {
-      return match(held, operation, args);
+      return match(held, operation, args, options);
     } catch (error) {
       if (held.every((iface) => iface.validator === undefined)) throw error; // those never change
       for (const iface of held) this.#forget(iface);
       const fresh = await this.interfaces(options);
       if (fresh.some((iface, i) => iface.scope_ref !== held[i]?.scope_ref)) this.#lose();
-      return match(fresh, operation, args);
+      return match(fresh, operation, args, options);
     }
   }
 
-  /** @param {CallOptions['via']} via */
-  #references(via) {
+  /** @param {CallOptions} options */
+  #references({ via, expect }) {
     const all = this.#seen.interfaces;
+    if (expect) {
+      // Objects of one kind often have their Interface in a scope of their own, such as /users/ann and /users/bob.
+      const isListed = all.some((r) => referenceKey(r) === referenceKey(expect.reference));
+      via ??= isListed ? expect.reference : expect.reference.name;
+    }
     if (via === undefined) return all;
     const chosen = all.filter((r) => (typeof via === 'string' ? r.name === via : referenceKey(r) === referenceKey(via)));
     if (chosen.length > 0) return chosen;
@@ -207,7 +230,9 @@ export class WipObject {
       if (error instanceof Failure && error.code === 'not_found') this.#lose();
       throw error;
     });
-    if (this.#lost || !sameObject(object, this.#seen)) {
+    // A call's answer may spell a validator as no observation does, so only the Host can tell whether that one still holds.
+    const hostDecides = this.#validatorFromCall && object.validator !== undefined && object.ref === this.#seen.ref;
+    if (this.#lost || !(hostDecides || sameObject(object, this.#seen))) {
       this.#lose();
       throw new Failure('validator_mismatch', `${JSON.stringify(this.path)} has changed since it was observed; observe it again`);
     }
@@ -221,8 +246,12 @@ export class WipObject {
    */
   #follow(validator) {
     this.#repeatable = false;
-    if (validator === undefined) this.#doubted = true;
-    else this.#seen = { ...this.#seen, validator };
+    if (validator === undefined) {
+      this.#doubted = true;
+      return;
+    }
+    this.#seen = { ...this.#seen, validator };
+    this.#validatorFromCall = true;
   }
 
   /**
@@ -253,9 +282,10 @@ export class WipObject {
  * @param {Interface[]} candidates
  * @param {string} operation
  * @param {object} args
+ * @param {CallOptions} options
  * @returns {{iface: Interface, declared: Operation, encoded: object}}
  */
-function match(candidates, operation, args) {
+function match(candidates, operation, args, { expect }) {
   const [iface, ...others] = candidates.filter((candidate) => candidate.schema.operation(operation));
   const declared = iface?.schema.operation(operation);
   if (!iface || !declared) {
@@ -265,6 +295,10 @@ function match(candidates, operation, args) {
   if (others.length > 0) {
     const references = JSON.stringify([iface, ...others].map((candidate) => candidate.interface));
     throw new WipError(`several Interfaces declare ${JSON.stringify(operation)}; choose one with the option via: ${references}`);
+  }
+  if (expect && !compatible(expect.schema, iface.schema, operation)) {
+    const reason = `${JSON.stringify(operation)} has another signature than this client was generated from; run wip client again`;
+    throw new Failure('interface_validator_mismatch', reason);
   }
   try {
     return { iface, declared, encoded: Object(iface.schema.encode({ kind: 'record', fields: declared.parameters }, args)) };

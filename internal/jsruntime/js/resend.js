@@ -7,8 +7,8 @@ import { isReadOnly } from './schema.js';
 /** @import { Json } from './json.js' */
 /** @import { Field, Schema, Type } from './schema.js' */
 
-// With two versions behind a random balancer each send fails half the time, and all of these once in 65,536 calls.
-const MAX_SENDS = 16;
+// With two versions behind a random balancer each send fails half the time, and all of these once in a million calls.
+const MAX_SENDS = 20;
 
 /**
  * Like Endpoint.call. But after interface_validator_mismatch, which promises that nothing ran, it fetches the
@@ -26,6 +26,9 @@ export async function callAcrossDeploys(endpoint, call, options) {
     } catch (error) {
       const interfaceChanged = error instanceof Failure && error.code === 'interface_validator_mismatch';
       if (!interfaceChanged || sends === MAX_SENDS) throw error;
+      // Only every other send follows a fetch. A balancer that takes two replicas in turn
+      // would otherwise give one all the fetches, and the other all the calls.
+      if (sends % 2 === 0) continue;
       iface = await endpoint.fetchInterface(iface.interface, options);
       const sameScopeObject = iface.scope_ref === call.iface.scope_ref;
       if (!sameScopeObject || !compatible(call.iface.schema, iface.schema, call.operation)) throw error;

@@ -99,9 +99,7 @@ export class Schema {
    * @param {Operation} operation
    */
   cursor(operation) {
-    const result = this.resolve(this.success(operation));
-    const fields = result.kind === 'record' ? result.fields : [];
-    return fields
+    return this.#resultFields(operation)
       .filter((field) => field.name.startsWith(NEXT_PREFIX))
       .map((field) => field.name.slice(NEXT_PREFIX.length))
       .find((name) => operation.parameters.some((p) => p.name === name));
@@ -109,15 +107,24 @@ export class Schema {
 
   /**
    * Returns the arguments that lead to the page after this one, or undefined if it is the last:
-   * its next_X is absent, or is the "" or 0 that a Host sends for a field that it cannot leave out.
+   * its next_X is absent or "", or is the 0 of a Host that cannot leave it out.
    * @param {Operation} operation
    * @param {object} args those that gave the page
    * @param {unknown} page the result, or the payload of its case "ok"
    */
   nextArguments(operation, args, page) {
     const cursor = this.cursor(operation);
-    const next = cursor !== undefined && /** @type {Record<string, unknown>} */ (page)[NEXT_PREFIX + cursor];
-    return next ? { ...args, [cursor]: next } : undefined;
+    if (cursor === undefined) return undefined;
+    const next = /** @type {Record<string, unknown>} */ (page)[NEXT_PREFIX + cursor];
+    const isAlwaysSent = this.#resultFields(operation).some((field) => field.name === NEXT_PREFIX + cursor && field.required);
+    const isLast = next === undefined || next === '' || (next === 0 && isAlwaysSent);
+    return isLast ? undefined : { ...args, [cursor]: next };
+  }
+
+  /** @param {Operation} operation */
+  #resultFields(operation) {
+    const result = this.resolve(this.success(operation));
+    return result.kind === 'record' ? result.fields : [];
   }
 
   /**
@@ -126,7 +133,7 @@ export class Schema {
    * @param {unknown} value
    */
   check(type, value) {
-    this.#convert(type, value, { from: 'base64', to: 'base64' });
+    this.#convert(type, value, 'check');
   }
 
   /**
@@ -135,7 +142,7 @@ export class Schema {
    * @param {unknown} value
    */
   encode(type, value) {
-    return this.#convert(type, value, { from: 'array', to: 'base64' });
+    return this.#convert(type, value, 'encode');
   }
 
   /**
@@ -144,24 +151,15 @@ export class Schema {
    * @param {unknown} value
    */
   decode(type, value) {
-    return this.#convert(type, value, { from: 'base64', to: 'array' });
-  }
-
-  /**
-   * Throws a ValueError unless a decoded value has the type, or has it but for further fields.
-   * @param {Type} type
-   * @param {unknown} value
-   */
-  checkDecoded(type, value) {
-    this.#convert(type, value, { from: 'array', to: 'array', open: true });
+    return this.#convert(type, value, 'decode');
   }
 
   /**
    * @param {Type} type
    * @param {unknown} value
-   * @param {Omit<import('./value.js').Walk, 'resolve'>} walk
+   * @param {import('./value.js').Walk['job']} job
    */
-  #convert(type, value, walk) {
-    return convert({ ...walk, resolve: (t) => this.resolve(t) }, type, value, '');
+  #convert(type, value, job) {
+    return convert({ job, resolve: (t) => this.resolve(t) }, type, value, '');
   }
 }

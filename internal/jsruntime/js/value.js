@@ -7,9 +7,7 @@ import { ExactNumber } from './json.js';
 /**
  * @typedef {object} Walk
  * @property {(type: Type) => Type} resolve
- * @property {'base64' | 'array'} from how the value holds bytes
- * @property {'base64' | 'array'} to how its copy does
- * @property {boolean} [open] whether a record may have members that its type does not declare
+ * @property {'check' | 'encode' | 'decode'} job encoding turns a Uint8Array into base64, and decoding turns it back
  */
 
 /** A value breaks its type. The message starts with the place, such as "tasks[3].title". */
@@ -105,12 +103,9 @@ export function convert(walk, declared, value, place) {
     case 'entry':
       return isPath(value) ? value : refuse('a path such as /todos/7');
     case 'bytes':
-      if (walk.from === 'array') {
-        if (!(value instanceof Uint8Array)) return refuse('a Uint8Array');
-        return walk.to === 'array' ? value : toBase64(value);
-      }
+      if (walk.job === 'encode') return value instanceof Uint8Array ? toBase64(value) : refuse('a Uint8Array');
       if (!isBase64(value)) return refuse('base64');
-      return walk.to === 'array' ? fromBase64(value) : value;
+      return walk.job === 'decode' ? fromBase64(value) : value;
     case 'enum':
       return type.cases.some((c) => c.name === value) ? value : refuse(oneOf(type.cases));
     case 'list':
@@ -144,7 +139,7 @@ function convertRecord(walk, fields, record, place) {
   const given = new Map(Object.entries(record).filter(([, member]) => member !== undefined));
   const declared = new Set(fields.map((field) => field.name));
   const unknown = [...given.keys()].find((name) => !declared.has(name));
-  if (unknown !== undefined && !walk.open) throw new ValueError(within(place, unknown), `unknown; want ${oneOf(fields)}`);
+  if (unknown !== undefined) throw new ValueError(within(place, unknown), `unknown; want ${oneOf(fields)}`);
   for (const { name, required, type } of fields) {
     if (given.has(name)) given.set(name, convert(walk, type, given.get(name), within(place, name)));
     else if (required) throw new ValueError(within(place, name), 'missing');

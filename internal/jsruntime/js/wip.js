@@ -15,11 +15,13 @@
 //   resend.js    callAcrossDeploys: a call that survives a harmless change to its Interface.
 //   object.js    WipObject: an Object as its holder saw it. Bytes are Uint8Arrays.
 //   client.js    connect and Client: observe, and retry.
+//   typed.js     what only a generated client needs.
 
 export { Client, connect } from './client.js';
 export { Endpoint, callBody } from './endpoint.js';
-export { DomainFailure, Failure, InvalidResponse, ResultError, TransportError, UnsupportedFormat, WipError } from './errors.js';
+export { DomainFailure, Failure, InvalidResponse, TransportError, UnsupportedFormat, WipError } from './errors.js';
 export { ExactNumber, parseJson, stringifyJson } from './json.js';
+export { clear, expect, set } from './typed.js';
 export { WipObject, childPath, sameObject } from './object.js';
 export { callAcrossDeploys, compatible } from './resend.js';
 export { Schema, isReadOnly, showsObject, summaryOf } from './schema.js';
