@@ -157,14 +157,3 @@ func TestJSONIsCheckedForDuplicatesAndNesting(t *testing.T) {
 	require.Error(t, jsonio.Inspect([]byte(`[[],[],[]] 1`), 2))
 	require.Error(t, jsonio.Inspect([]byte(`[{"a":1,"a":1},[],[]]`), 2))
 }
-
-func TestKeptStringsOutliveTheirInputAndEachOther(t *testing.T) {
-	var keeper jsonio.Strings
-	var want, got []string
-	for length := range 300 {
-		text := []byte(strings.Repeat(string(rune('a'+length%26)), length))
-		want, got = append(want, string(text)), append(got, keeper.Keep(text, length%3*100))
-		clear(text)
-	}
-	assert.Equal(t, want, got)
-}

@@ -74,15 +74,14 @@ func (q *Request) checkTarget() error {
 	return jsonio.InMember(checkValidator(q.Validator), "target")
 }
 
-// An envelope reads a request, and gathers its short strings in one allocation.
+// An envelope reads a request.
 type envelope struct {
 	*jsonio.Reader
-	strings jsonio.Strings
 }
 
 func (e *envelope) text(into *string) error {
 	text, err := e.Text("a string")
-	*into = e.strings.Keep(text, min(e.Unread(), 160))
+	*into = string(text)
 	return err
 }
 
