@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 
 	"github.com/go-playground/validator/v10"
@@ -12,20 +13,21 @@ import (
 	"github.com/wipgo/wipgo/wiphost"
 )
 
-// Validate applies the validate tags of go-playground/validator to arguments,
-// nested ones included. It reports up to ten broken rules under their wire
+// Validate applies the validate tags of go-playground/validator, and gin's binding
+// tags, to arguments, nested ones included. It reports up to ten broken rules under their wire
 // names. Each rule is tried at set-up.
 func Validate() wiphost.Middleware {
-	return validateBy(codec.Judge{Field: fieldJudge(validator.New()), BySize: bySize})
+	v := validator.New()
+	return validateBy(codec.Validator{Field: fieldValidator(v), ReadsTag: tagReader(v), BySize: bySize})
 }
 
 // ValidateWith is [Validate] on the application's own validator, with its custom
-// rules, aliases and struct-level rules. It leaves v as it is.
+// rules, aliases, tag name and struct-level rules. It leaves v as it is.
 func ValidateWith(v *validator.Validate) wiphost.Middleware {
 	if v == nil {
 		return wiphost.Middleware{Err: errors.New("middleware.ValidateWith got no validator; pass one, or use middleware.Validate")}
 	}
-	return validateBy(codec.Judge{Field: fieldJudge(v), Struct: structJudge(v)})
+	return validateBy(codec.Validator{Field: fieldValidator(v), ReadsTag: tagReader(v), Struct: structValidator(v)})
 }
 
 // bySize knows only the stock rules: an application's validator may redefine them.
@@ -37,16 +39,25 @@ func bySize(rule string) bool {
 	return false
 }
 
-func validateBy(judge codec.Judge) wiphost.Middleware {
+func validateBy(by codec.Validator) wiphost.Middleware {
 	return wiphost.Middleware{Operation: func(op wiphost.Operation) (rules wiphost.Rules, err error) {
 		if op.Method != nil {
-			rules.Validate, err = op.Method.Validation(judge)
+			rules.Validate, err = op.Method.Validation(by)
 		}
 		return rules, err
 	}}
 }
 
-func fieldJudge(v *validator.Validate) func(ctx context.Context, value, parent any, rules string) string {
+// tagReader finds out v's tag name, which it has no method for, by trying a
+// struct whose one field is required under the key.
+func tagReader(v *validator.Validate) func(key string) bool {
+	return func(key string) bool {
+		field := reflect.StructField{Name: "Field", Type: reflect.TypeFor[int](), Tag: reflect.StructTag(key + `:"required"`)}
+		return v.Struct(reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()) != nil
+	}
+}
+
+func fieldValidator(v *validator.Validate) codec.FieldValidator {
 	return func(ctx context.Context, value, parent any, rules string) string {
 		if err := v.VarWithValueCtx(ctx, withFloats(value), parent, rules); err != nil {
 			return ruleOf(brokenRules(err)[0])
@@ -55,15 +66,15 @@ func fieldJudge(v *validator.Validate) func(ctx context.Context, value, parent a
 	}
 }
 
-func structJudge(v *validator.Validate) func(ctx context.Context, value any, skip map[string]bool) []codec.Breach {
-	return func(ctx context.Context, value any, skip map[string]bool) (breaches []codec.Breach) {
+func structValidator(v *validator.Validate) func(ctx context.Context, value any, skip map[string]bool) []codec.Violation {
+	return func(ctx context.Context, value any, skip map[string]bool) (violations []codec.Violation) {
 		err := v.StructFilteredCtx(ctx, value, func(path []byte) bool {
 			return skip[string(path[bytes.LastIndexByte(path, '.')+1:])]
 		})
 		for _, broken := range brokenRules(err) {
-			breaches = append(breaches, codec.Breach{Field: broken.StructField(), Rule: ruleOf(broken)})
+			violations = append(violations, codec.Violation{Field: broken.StructField(), Rule: ruleOf(broken)})
 		}
-		return breaches
+		return violations
 	}
 }
 

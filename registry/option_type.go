@@ -52,6 +52,28 @@ func OmitFields(fields ...string) Option {
 	return onFields("OmitFields", fields, func(f *codec.FieldNotes) { f.Omit = true })
 }
 
+// Reveal publishes strings or bytes whose names say that they are credentials,
+// as `wip:"reveal"` would. Each name is a field of the struct of [For], or a
+// result's name as [Results] or wip gen gives it.
+func Reveal(names ...string) Option {
+	return func(s *codec.Settings) {
+		notes := s.Notes("Reveal")
+		if notes == nil {
+			return
+		}
+		t := codec.Pointee(s.Subject)
+		hasMethods := t.NumMethod() > 0 || reflect.PointerTo(t).NumMethod() > 0
+		for _, name := range names {
+			if hasMethods && declarer(t, name) == nil {
+				// Results may come later, so the name is checked when the methods are compiled.
+				notes.Revealed = append(notes.Revealed, name)
+				continue
+			}
+			onFields("Reveal", []string{name}, func(f *codec.FieldNotes) { f.Reveal = true })(s)
+		}
+	}
+}
+
 func onEnum[T comparable](option string, edit func(*codec.Notes)) Option {
 	return func(s *codec.Settings) {
 		t := reflect.TypeFor[T]()

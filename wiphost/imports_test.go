@@ -73,7 +73,7 @@ func sourceImports(t *testing.T) map[string][]string {
 
 // packageLayers is from the bottom up. A package that is not named lies in its parent's layer.
 var packageLayers = [][]string{
-	{"internal/jsonio", "internal/mem", "internal/cast", "internal/keyname", "internal/redact"}, {"wip"}, {"internal/wire"}, {"internal/codec"}, {"registry"}, {"reflectdesc"}, {"tree"}, {"client"}, {"wiphost"}, {"middleware"},
+	{"internal/jsonio", "internal/rules", "internal/mem", "internal/cast", "internal/keyname", "internal/redact"}, {"wip"}, {"internal/wire"}, {"internal/codec"}, {"registry"}, {"reflectdesc"}, {"tree"}, {"client"}, {"wiphost"}, {"middleware"},
 	{"wiphost/proxy", "wiphost/explorer", "wiphost/wiptest"},
 	{"cmd", "examples", "bench"},
 }

@@ -25,6 +25,7 @@ type Notes struct {
 	Values     []any                  // an enum's values, if not all its Constants
 	Cases      []reflect.Type         // the implementations that make an interface a union
 	Conversion *Conversion
+	Revealed   []string // names of methods' results that may be credentials
 }
 
 func (n *Notes) isEnum() bool { return len(n.Values)+len(n.Constants) > 0 }
@@ -34,8 +35,9 @@ func (n *Notes) reshapes() bool { return n.isEnum() || n.Conversion != nil }
 
 // FieldNotes is what is known of a struct's field.
 type FieldNotes struct {
-	Doc  string
-	Omit bool
+	Doc    string
+	Omit   bool
+	Reveal bool // it is published although it looks like a credential
 }
 
 // MethodNotes is what is known of a method.
@@ -87,7 +89,7 @@ func (c *Catalog) Edit(t reflect.Type) *Notes {
 	n.Fields, n.Methods = map[string]FieldNotes{}, map[string]MethodNotes{}
 	maps.Copy(n.Fields, fields)
 	maps.Copy(n.Methods, methods)
-	n.Constants = slices.Clip(n.Constants)
+	n.Constants, n.Revealed = slices.Clip(n.Constants), slices.Clip(n.Revealed)
 	if c.notes == nil {
 		c.notes = map[reflect.Type]*Notes{}
 	}

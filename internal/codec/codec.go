@@ -16,7 +16,7 @@ import (
 // points into it.
 type scratch struct {
 	decoder decoder
-	audit   audit
+	report  report
 	ctx     context.Context
 }
 

@@ -19,6 +19,8 @@ type member struct {
 	depth   int
 	options []string // of its json tag
 
+	revealed bool // it is a named result that may be a credential
+
 	embedders []reflect.Type // from the outermost struct down to owner
 }
 
@@ -115,6 +117,11 @@ func memberOf(owner reflect.Type, f reflect.StructField) member {
 	return m
 }
 
+// embeds reports whether f is embedded, in Go or by `json:",embed"`.
+func embeds(f reflect.StructField) bool {
+	return f.Anonymous || f.IsExported() && slices.Contains(strings.Split(f.Tag.Get("json"), ",")[1:], "embed")
+}
+
 // members lists every field of t in order, with those of embedded structs in
 // place of the struct, as encoding/json promotes them.
 func (c *Catalog) members(t reflect.Type) []member {
@@ -127,8 +134,8 @@ func (c *Catalog) members(t reflect.Type) []member {
 			m.place, m.depth, m.embedders = place{at.hops, at.offset + f.Offset}, len(outer), outer
 			inner := Pointee(f.Type)
 			switch {
-			case !f.Anonymous || m.tagged || m.role() != "" || inner.Kind() != reflect.Struct ||
-				isLock(inner) || isText(inner) || c.of(inner).Conversion != nil || c.of(owner).Fields[f.Name].Omit:
+			case !embeds(f) || m.tagged || m.role() != "" || inner.Kind() != reflect.Struct ||
+				isLock(inner) || isText(inner) || !f.Anonymous && !c.isRecord(inner) || c.of(inner).Conversion != nil || c.of(owner).Fields[f.Name].Omit:
 				all = append(all, m)
 			case !slices.Contains(outer, inner):
 				walk(inner, at.into(f), outer)
@@ -186,7 +193,7 @@ func embeddedStructs(record *plan) []embeddedStruct {
 		for f := range owner.Fields() {
 			inner := Pointee(f.Type)
 			promotes := func(g field) bool { return slices.Contains(g.source.embedders, inner) }
-			if f.Anonymous && !slices.Contains(outer, inner) && slices.ContainsFunc(record.fields, promotes) {
+			if embeds(f) && !slices.Contains(outer, inner) && slices.ContainsFunc(record.fields, promotes) {
 				found = append(found, embeddedStruct{at.into(f), mem.TypeOf(inner)})
 				walk(inner, at.into(f), outer)
 			}

@@ -214,10 +214,7 @@ func (s *search) findInFields(v reflect.Value, private bool) error {
 			// Its marshaler takes the lock. Reading the field without it could crash.
 			return jsonio.Faultf("%s has a lock, so its field %s cannot be searched for hidden values; register a conversion, or tag the field `wip:\"-\"` if it holds none", t, f.Name)
 		}
-		// Going by address reaches unexported fields, which reflect will not hand to a Filter.
-		fieldType := mem.TypeOf(f.Type)
-		field := fieldType.Value(mem.Target(v.Addr().Interface()).Add(f.Offset))
-		if err := s.find(field, private); err != nil {
+		if err := s.find(fieldOf(v, f), private); err != nil {
 			return err
 		}
 	}

@@ -184,7 +184,7 @@ type ForeignDecoder struct{ *decoder }
 func (d ForeignDecoder) Spend(size uintptr) error { return d.spend(size) }
 
 // Keep returns text, which the Reader gave, as a string that outlives the request.
-func (d ForeignDecoder) Keep(text []byte) string { return d.strings.Keep(text, d.Unread()) }
+func (d ForeignDecoder) Keep(text []byte) string { return string(text) }
 
 // Within runs decode with r in place of the Reader, as [jsonio.Reader.Union] needs.
 func (d ForeignDecoder) Within(r *jsonio.Reader, decode func() error) error {

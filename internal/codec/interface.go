@@ -72,6 +72,7 @@ func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, er
 			}
 		}
 	}
+	c.checkRevealed(t, notes)
 	var roots []*plan
 	named := map[string]*Method{}
 	for _, m := range iface.Methods {

@@ -1,15 +1,12 @@
 package codec
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
@@ -62,57 +59,18 @@ func jsonPlan(t reflect.Type, e *anyEncoder) *plan {
 	}
 }
 
-// marshalerPlan leaves a type with JSON methods to encoding/json.
-func marshalerPlan(typ mem.Type) *plan {
-	return &plan{
-		kind: wip.KindJSON,
-		encode: func(_ context.Context, b []byte, p mem.Ptr) ([]byte, error) {
-			return appendMarshaled(b, typ.Pointer(p), 0)
-		},
-		decode: func(d *decoder, p mem.Ptr) error {
-			raw, err := d.JSON()
-			if err != nil {
-				return err
-			}
-			if own, ok := typ.Pointer(p).(json.Unmarshaler); ok {
-				err = own.UnmarshalJSON(bytes.Clone(raw)) // it may keep them, and raw is pooled
-			} else {
-				dec := json.NewDecoder(bytes.NewReader(raw))
-				dec.UseNumber()
-				err = dec.Decode(typ.Pointer(p))
-			}
-			if err != nil {
-				return rejected(err, "JSON that fits "+shortName(typ.Type), raw)
-			}
-			return nil
-		},
-	}
-}
-
-// appendMarshaled appends what encoding/json makes of value, if the wire allows it.
-func appendMarshaled(b []byte, value any, depth int) ([]byte, error) {
-	raw, err := json.Marshal(value)
-	if err == nil {
-		err = jsonio.Inspect(raw, maxResultNesting-depth)
-	}
-	if err != nil {
-		return b, jsonio.Faultf("%v", err)
-	}
-	return append(b, raw...), nil
-}
-
 // An anyEncoder writes what an any holds, whose type shows only in a result.
 type anyEncoder struct {
-	catalog *Catalog
-	wary    bool     // it refuses a value that would show a withheld field
-	ignored sync.Map // reflect.Type to what Catalog.bypassed says of it
+	catalog     *Catalog
+	checksLeaks bool     // it refuses a value that would show a withheld field
+	leaks       sync.Map // reflect.Type to what Catalog.jsonLeak says of it
 }
 
 func (e *anyEncoder) appendOther(b []byte, value any, depth int) ([]byte, error) {
-	if t := reflect.TypeOf(value); e.wary && t != nil {
-		ignored, known := e.ignored.Load(t)
+	if t := reflect.TypeOf(value); e.checksLeaks && t != nil {
+		ignored, known := e.leaks.Load(t)
 		if !known {
-			ignored, _ = e.ignored.LoadOrStore(t, e.catalog.bypassed(t, outward))
+			ignored, _ = e.leaks.LoadOrStore(t, e.catalog.jsonLeak(t, outward))
 		}
 		if ignored != "" {
 			return b, jsonio.Faultf("a %s inside an any is left to encoding/json, which ignores %s; declare the result's type", t, ignored)
@@ -139,7 +97,7 @@ func (e *anyEncoder) appendAny(b []byte, value any, depth int) (_ []byte, err er
 	case int:
 		return strconv.AppendInt(b, int64(v), 10), nil
 	case json.Number:
-		if raw := jsontext.Value(v); raw.Kind() == '0' && raw.IsValid() {
+		if isNumeral([]byte(v)) {
 			return append(b, v...), nil
 		}
 	case map[string]any:
@@ -198,7 +156,7 @@ func (d *decoder) any() (any, error) {
 		return d.Bool()
 	case '0':
 		digits, err := d.Numeral("a number")
-		return json.Number(d.strings.Keep(digits, d.Unread())), err
+		return json.Number(digits), err
 	case '{':
 		return d.object()
 	case '[':
@@ -211,7 +169,7 @@ func (d *decoder) any() (any, error) {
 		return list, err
 	}
 	text, err := d.Text("a JSON value")
-	return d.strings.Keep(text, d.Unread()), err
+	return string(text), err
 }
 
 func (d *decoder) object() (map[string]any, error) {
@@ -224,7 +182,7 @@ func (d *decoder) object() (map[string]any, error) {
 		if !more {
 			return object, err
 		}
-		name, size := d.strings.Keep(text, d.Unread()), len(object)
+		name, size := string(text), len(object)
 		if object[name], err = d.any(); err != nil {
 			return nil, err
 		}

@@ -23,6 +23,7 @@ func items(t reflect.Type) func(p mem.Ptr) (mem.Ptr, int) {
 func listPlan(t reflect.Type, elem *plan) *plan {
 	span, size := items(t), elem.typ.Size()
 	p := &plan{kind: wip.KindList, elem: elem, decode: sliceDecoder(t, elem)}
+	p.rebuild = func(elem *plan) *plan { return listPlan(t, elem) }
 	p.encode = func(ctx context.Context, b []byte, p mem.Ptr) (_ []byte, err error) {
 		first, n := span(p)
 		b = append(b, '[')
@@ -105,7 +106,10 @@ func (c *compiler) mapping(t reflect.Type, where string) *plan {
 	if kind := t.Key().Kind(); kind == reflect.Pointer || kind == reflect.Interface {
 		return c.mistake(t, where, "a map's key cannot be a %s; use a string or a number, or register a conversion for the map", kind)
 	}
-	key, elem := c.plan(t.Key(), where+"[key]"), c.plan(t.Elem(), where+"[]")
+	return mapPlan(t, c.plan(t.Key(), where+"[key]"), c.plan(t.Elem(), where+"[]"))
+}
+
+func mapPlan(t reflect.Type, key, elem *plan) *plan {
 	p := &plan{kind: wip.KindList, key: key, elem: elem}
 	p.encode = func(ctx context.Context, b []byte, m mem.Ptr) (_ []byte, err error) {
 		b = append(b, '[')

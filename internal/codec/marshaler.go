@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"encoding"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"runtime"
 	"slices"
+	"sync"
+
+	jsonv2 "github.com/go-json-experiment/json"
 )
 
 // has reports whether t or its pointer implements I.
@@ -19,14 +21,64 @@ func hasTextMethods(t reflect.Type) bool {
 	return has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t)
 }
 
-func hasJSONMethods(t reflect.Type) bool { return has[json.Marshaler](t) || has[json.Unmarshaler](t) }
+// writesJSON and readsJSON know the methods of both generations of encoding/json.
+func writesJSON(t reflect.Type) bool { return has[json.Marshaler](t) || has[jsonv2.MarshalerTo](t) }
+
+func readsJSON(t reflect.Type) bool {
+	return has[json.Unmarshaler](t) || has[jsonv2.UnmarshalerFrom](t)
+}
+
+func hasJSONMethods(t reflect.Type) bool { return writesJSON(t) || readsJSON(t) }
 
 func hasMarshalers(t reflect.Type) bool { return hasTextMethods(t) || hasJSONMethods(t) }
 
-// isText reports whether t travels as its text. A struct's own JSON methods come
-// before text methods that it merely embeds.
+// isText reports whether t travels as a string: it has text methods, and no JSON
+// methods that give it another form.
 func isText(t reflect.Type) bool {
-	return hasTextMethods(t) && (!hasEmbedded(t) || declaresText(t) || !declaresJSON(t))
+	if !hasTextMethods(t) {
+		return t == urlType
+	}
+	if _, isKnown := textFormOf(t); isKnown || !hasJSONMethods(t) || overridesPromotedJSON(t) {
+		return true
+	}
+	return jsonQuotesText(t)
+}
+
+// overridesPromotedJSON reports whether t has text methods of its own, and JSON
+// methods only from a type that it embeds. Its own then count.
+func overridesPromotedJSON(t reflect.Type) bool {
+	return hasEmbedded(t) && declaresText(t) && !declaresJSON(t)
+}
+
+var quotingTypes sync.Map // reflect.Type to what jsonQuotesText says of it
+
+// jsonQuotesText reports whether a sample of t is written as its text in quotes.
+// This decides only the Descriptor: the JSON methods still write every value.
+func jsonQuotesText(t reflect.Type) bool {
+	if known, ok := quotingTypes.Load(t); ok {
+		return known.(bool)
+	}
+	sample := reflect.New(t).Elem()
+	if written := tryMarshal(sample); written == nil || string(written) == "null" {
+		fillSample(sample) // the zero value of an ID often means "none"
+	}
+	var quotes bool
+	panicOf(func() {
+		marshaler, ok := reflect.TypeAssert[encoding.TextMarshaler](sample.Addr())
+		if !ok {
+			return
+		}
+		var unquoted *string
+		text, err := marshaler.MarshalText()
+		if err != nil {
+			// No sample is valid, as in an enum with no zero. Text is the likelier form.
+			quotes = tryMarshal(sample) == nil
+			return
+		}
+		quotes = json.Unmarshal(tryMarshal(sample), &unquoted) == nil && unquoted != nil && *unquoted == string(text)
+	})
+	quotingTypes.Store(t, quotes)
+	return quotes
 }
 
 func hasEmbedded(t reflect.Type) bool {
@@ -35,7 +87,9 @@ func hasEmbedded(t reflect.Type) bool {
 
 func declaresText(t reflect.Type) bool { return declares(t, "MarshalText", "UnmarshalText") }
 
-func declaresJSON(t reflect.Type) bool { return declares(t, "MarshalJSON", "UnmarshalJSON") }
+func declaresJSON(t reflect.Type) bool {
+	return declares(t, "MarshalJSON", "UnmarshalJSON", "MarshalJSONTo", "UnmarshalJSONFrom")
+}
 
 // declares reports whether one of the methods is written for t itself. Package
 // reflect does not say, but a promoted method is a wrapper with no source file.
@@ -54,16 +108,17 @@ func declares(t reflect.Type, methods ...string) bool {
 	return false
 }
 
-// eclipsed returns a field that t would lose, because the marshalers of a type
-// that it embeds speak for all of it; or "".
-func (c *Catalog) eclipsed(t reflect.Type) string {
+// fieldLostToEmbedding returns a field that t would lose, because the marshalers
+// of a type that it embeds speak for all of it; or "".
+func (c *Catalog) fieldLostToEmbedding(t reflect.Type) string {
 	if !hasEmbedded(t) || !hasMarshalers(t) || declaresText(t) || declaresJSON(t) {
 		return ""
 	}
 	var lost string
 	promoted := false
 	for f := range t.Fields() {
-		if m := (member{StructField: f, owner: t}); f.Anonymous && hasMarshalers(Pointee(f.Type)) {
+		m := member{StructField: f, owner: t}
+		if f.Anonymous && hasMarshalers(Pointee(f.Type)) {
 			promoted = true
 		} else if c.isData(&m) {
 			lost = cmp.Or(lost, f.Name)
@@ -77,69 +132,27 @@ func (c *Catalog) eclipsed(t reflect.Type) string {
 
 // marshaled compiles a type that travels as text or as json.
 func (c *compiler) marshaled(t reflect.Type, where string) *plan {
-	p := c.marshaledPlan(t, where)
-	p.opaque = true
-	return p
-}
-
-func (c *compiler) marshaledPlan(t reflect.Type, where string) *plan {
-	if lost := c.catalog.eclipsed(t); lost != "" && !c.loose {
+	if lost := c.catalog.fieldLostToEmbedding(t); lost != "" && !c.loose {
 		return c.mistake(t, where, "%s embeds a type whose marshalers stand for all of it, so its field %s would be lost; give the embedded type a field name, or register a conversion",
 			shortName(t), lost)
 	}
+	var p *plan
 	if isText(t) {
-		return c.text(t, where)
+		p = c.text(t, where)
+	} else {
+		p = c.json(t, where)
 	}
+	p.opaque, p.decimal = true, isDecimal(t)
+	return p
+}
+
+func (c *compiler) json(t reflect.Type, where string) *plan {
 	if c.loose {
 		return jsonPlan(t, new(anyEncoder))
 	}
-	if ignored := c.catalog.bypassed(t, c.dir); ignored != "" {
+	if ignored := c.catalog.jsonLeak(t, c.dir); ignored != "" {
 		return c.mistake(t, where, "%s has JSON methods, so it is left to encoding/json, which ignores %s; use `json:\"-\"`, or register a conversion for %[1]s",
 			shortName(t), ignored)
 	}
-	return jsonPlan(t, &anyEncoder{catalog: c.catalog, wary: true})
-}
-
-// A bypass looks through a type that is left to encoding/json, which knows none
-// of the Host's ways to withhold a field.
-type bypass struct {
-	catalog *Catalog
-	seen    map[reflect.Type]bool
-}
-
-// bypassed describes a field in or below t that is meant to be withheld, and
-// that encoding/json would take no notice of; or it returns "".
-func (c *Catalog) bypassed(t reflect.Type, dir direction) string {
-	return (&bypass{c, map[reflect.Type]bool{}}).find(t, dir == outward)
-}
-
-// find looks for passwords only until a MarshalJSON decides what is shown.
-func (b *bypass) find(t reflect.Type, passwords bool) string {
-	if b.seen[t] || isText(t) {
-		return ""
-	}
-	b.seen[t], passwords = true, passwords && !has[json.Marshaler](t)
-	switch {
-	case t.Kind() == reflect.Pointer || isCollection(t):
-		return b.find(t.Elem(), passwords)
-	case t.Kind() != reflect.Struct:
-		return ""
-	case b.catalog.of(t).Conversion != nil && !hasJSONMethods(t):
-		return "the conversion of " + shortName(t)
-	}
-	for f := range t.Fields() {
-		m := memberOf(t, f)
-		switch {
-		case f.Tag.Get("json") == "-" || !f.IsExported() && !f.Anonymous:
-		case m.role() == "-" || m.isChild() || b.catalog.of(t).Fields[f.Name].Omit:
-			return fmt.Sprintf("that %s.%s is left out", shortName(t), f.Name)
-		case passwords && m.holdsPassword():
-			return fmt.Sprintf("that %s.%s looks like a password", shortName(t), f.Name)
-		default:
-			if found := b.find(f.Type, passwords); found != "" {
-				return found
-			}
-		}
-	}
-	return ""
+	return jsonPlan(t, &anyEncoder{catalog: c.catalog, checksLeaks: true})
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/servetest"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
@@ -56,7 +58,7 @@ var (
 func TestWhatIsWithheldNeverPassesThroughJSONMethods(t *testing.T) {
 	assert.Contains(t, withoutEmail.Mistakes(t, servetest.Give(Entry{})), "ignores that Member.Email is left out")
 	assert.Contains(t, memberAsName.Mistakes(t, servetest.Give(Entry{})), "ignores the conversion of Member")
-	assert.Contains(t, servetest.With().Mistakes(t, servetest.Give(Login{})), "Login.PasswordHash looks like a password")
+	assert.Contains(t, servetest.With().Mistakes(t, servetest.Give(Login{})), "Login.PasswordHash looks like a credential")
 	assert.Contains(t, servetest.With().Mistakes(t, &servetest.Taker[struct{ T Tagged }]{}), "Tagged.Token is left out")
 
 	assert.Equal(t, `"a"`, servetest.With().Serve(t, servetest.Give(Masked{"a", "hash"})).Result("give", `{}`))
@@ -99,11 +101,41 @@ func TestAnOptionalValueKeepsItsOwnForm(t *testing.T) {
 	}
 	const id = `"0b5e3c1a-7f64-4d29-9c80-52a1e6d4f7b3"`
 	s := servetest.With().Serve(t, echo[row]())
-	assert.Contains(t, s.Signature("echo"), "{other?: string, ssn?: json, note?: string}")
+	assert.Contains(t, s.Signature("echo"), "{other?: string, ssn?: string, note?: string}")
 	assert.Equal(t, `{}`, s.Result("echo", `{"v":{}}`))
 	const full = `{"other":` + id + `,"note":""}`
 	assert.Equal(t, full, s.Result("echo", `{"v":`+full+`}`))
 
 	secret := servetest.Give(row{SSN: Redacted{"078-05-1120", true}})
 	assert.Equal(t, `{"ssn":"***"}`, servetest.With().Serve(t, secret).Result("give", `{}`))
+}
+
+type (
+	// keeper and jsonKeeper hold on to the slice that they are given.
+	keeper     struct{ text []byte }
+	jsonKeeper struct{ raw []byte }
+	// lastFour quotes its text only while that is short.
+	lastFour string
+)
+
+func (k *keeper) UnmarshalText(text []byte) error    { k.text = text; return nil }
+func (k *jsonKeeper) UnmarshalJSON(raw []byte) error { k.raw = raw; return nil }
+func (l lastFour) MarshalText() ([]byte, error)      { return []byte(l), nil }
+func (l lastFour) MarshalJSON() ([]byte, error)      { return json.Marshal(string(l[max(0, len(l)-4):])) }
+
+func TestAnUnmarshalerGetsItsOwnBytes(t *testing.T) {
+	var into struct {
+		Plain, Escaped, Next keeper
+		JSON                 jsonKeeper
+	}
+	data := []byte(`{"plain":"one","escaped":"t\u0077o","next":"si\u0078","json":[1]}`)
+	assert.NoError(t, codec.Unmarshal(data, &into))
+	clear(data)
+	assert.Equal(t, "one two six [1]", fmt.Sprintf("%s %s %s %s", into.Plain.text, into.Escaped.text, into.Next.text, into.JSON.raw))
+}
+
+func TestJSONMethodsWriteEveryValueOfATypeThatSeemsToBeText(t *testing.T) {
+	s := servetest.With().Serve(t, servetest.Give(lastFour("4111111111111234")))
+	assert.Equal(t, "() string", s.Signature("give"))
+	assert.Equal(t, `"1234"`, s.Result("give", `{}`))
 }

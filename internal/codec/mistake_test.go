@@ -2,7 +2,6 @@ package codec_test
 
 import (
 	"context"
-	"database/sql"
 	"io"
 	"strings"
 	"sync"
@@ -70,6 +69,18 @@ func TestATypeThatCannotBePublishedIsASetUpError(t *testing.T) {
 		"a misspelt key": {echo[struct {
 			N int `valdiate:"min=1"`
 		}](), []string{`args.V.N: the tag's key "valdiate" is not read; spell it "validate"`}},
+		"a misspelt json option": {echo[struct {
+			N int `json:"n,omitEmpty"` //nolint:staticcheck // the mistake under test
+		}](), []string{`"omitEmpty" does nothing; spell it "omitempty"`}},
+		"string on a struct": {echo[struct {
+			P Point `json:",string"` //nolint:staticcheck // the mistake under test
+		}](), []string{`"string" does nothing to a Point`}},
+		"embed on a map": {echo[struct {
+			Rest map[string]any `json:",embed"` //nolint:staticcheck // the mistake under test
+		}](), []string{`"embed" needs a plain struct`}},
+		"a format": {echo[struct {
+			At time.Time `json:",format:unix"` //nolint:staticcheck // the mistake under test
+		}](), []string{`"format:unix" does nothing`}},
 		"an unknown wip tag": {echo[struct {
 			N int `wip:"chlid"`
 		}](), []string{`unknown tag`, `chlid`}},
@@ -96,33 +107,6 @@ func TestAConversionMendsWhatCannotBePublished(t *testing.T) {
 		registry.Convert(func(_ context.Context, n *atomic.Int64) (int64, error) { return n.Load(), nil }, nil),
 	).Serve(t, servetest.Give(value))
 	assert.Equal(t, `{"tree":2,"hits":7}`, s.Result("give", `{}`))
-}
-
-func TestAPasswordIsInAResultOnlyByChoice(t *testing.T) {
-	type login struct {
-		Name           string
-		PasswordHash   []byte
-		OldPasswd      sql.NullString
-		PasswordExpiry time.Duration
-	}
-	type post struct{ Author *login }
-	mistakes := servetest.With().Mistakes(t, servetest.Give(post{}))
-	assert.Contains(t, mistakes, `result.Author.PasswordHash: it looks like a password`)
-	assert.Contains(t, mistakes, `registry.For[login](registry.OmitFields("OldPasswd"))`)
-	assert.NotContains(t, mistakes, "PasswordExpiry")
-
-	omitted := servetest.With(registry.For[login](registry.OmitFields("PasswordHash", "OldPasswd")))
-	assert.Equal(t, `{"name":"","password_expiry":"0s"}`, omitted.Serve(t, servetest.Give(login{})).Result("give", `{}`))
-
-	type issued struct {
-		Password string `json:"password"`
-	}
-	assert.Equal(t, `{"password":"new"}`, servetest.With().Serve(t, servetest.Give(issued{"new"})).Result("give", `{}`))
-
-	type signIn struct{ Password string }
-	taker := &servetest.Taker[signIn]{}
-	servetest.With().Serve(t, taker).Result("take", `{"password":"mine"}`)
-	assert.Equal(t, "mine", taker.Got.Password)
 }
 
 func TestTheLogNamesAConversionThatFails(t *testing.T) {

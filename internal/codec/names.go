@@ -116,11 +116,9 @@ func capitalize(text string) string {
 
 func sentence(text string) string { return capitalize(text) + "." }
 
-func count(n int, noun string) string { return counted(strconv.Itoa(n), noun) }
-
-func counted(n, noun string) string {
-	if n == "1" {
-		return n + " " + noun
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
 	}
-	return n + " " + noun + "s"
+	return strconv.Itoa(n) + " " + noun
 }

@@ -50,6 +50,8 @@ type plan struct {
 
 	// opaque says that encoding/json or the type's own methods write its parts.
 	opaque bool
+	// decimal says that it is a number of a library's own type, which rules judge by its value.
+	decimal bool
 }
 
 // wire returns the plan that gives p its form on the wire.
@@ -63,9 +65,8 @@ func (p *plan) wire() *plan {
 // A decoder is the state of reading one value.
 type decoder struct {
 	*jsonio.Reader
-	ctx     context.Context
-	strings jsonio.Strings
-	budget  int // bytes of Go values that may still be made
+	ctx    context.Context
+	budget int // bytes of Go values that may still be made
 }
 
 // A small input can stand for large Go values, as in a list of empty records.
@@ -179,8 +180,10 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 		return numeralPlan()
 	case isPatch(t):
 		return patchPlan(t, c.plan(t.Field(0).Type, where))
-	case isNull(t):
-		return c.null(t, where)
+	case wrapperOf(t) != nil:
+		return c.wrapper(t, where)
+	case isTristate(t):
+		return c.tristate(t, where)
 	case isText(t), isJSON(t):
 		return c.marshaled(t, where)
 	case isLock(t):
@@ -208,5 +211,25 @@ func (c *compiler) compile(t reflect.Type, where string) *plan {
 
 // isRecord reports whether the struct's own fields are what gets published.
 func (c *Catalog) isRecord(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && !c.of(t).reshapes() && !c.isForeign(t) && !isLock(t) && !isNull(t) && !isText(t) && !isJSON(t)
+	return t.Kind() == reflect.Struct && !c.of(t).reshapes() && !c.isForeign(t) && !isLock(t) && !isWrapper(t) && !isText(t) && !isJSON(t)
+}
+
+// held returns the plan of the Go value behind pointers, wrappers and Patches.
+func (p *plan) held() *plan {
+	for p.inner != nil {
+		p = p.inner
+	}
+	return p
+}
+
+// unwrap returns the address of the held value, or false if there is none.
+func (p *plan) unwrap(value mem.Ptr) (mem.Ptr, bool) {
+	for ; p.inner != nil; p = p.inner {
+		var present bool
+		value, present = p.open(value)
+		if !present {
+			return value, false
+		}
+	}
+	return value, p.absent == nil || !p.absent(value)
 }

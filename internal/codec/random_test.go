@@ -156,10 +156,13 @@ func (m *typeMaker) record(depth int, first *randomType) randomType {
 				add(reflect.StructField{Name: "pad", PkgPath: "padding"}, rapid.SampledFrom(leafTypes).Draw(m.T, "padding"), true)
 			}
 		default:
+			typ := m.draw(depth - 1)
+			if form == "string" && !holdsScalars(typ.Type) {
+				form = "plain" // the option would be a set-up error
+			}
 			if form != "plain" {
 				f.Tag = reflect.StructTag(`json:",` + form + `"`)
 			}
-			typ := m.draw(depth - 1)
 			typ.narrow = typ.narrow || form == "string"
 			add(f, typ, typ.Kind() == reflect.Pointer || typ.Type == reflect.TypeFor[sql.NullString]())
 		}
@@ -169,4 +172,13 @@ func (m *typeMaker) record(depth int, first *randomType) randomType {
 			fill(t, v.Field(i))
 		}
 	}, narrow}
+}
+
+// holdsScalars reports whether t is a number, a boolean or a string, or pointers or lists of them.
+func holdsScalars(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		return holdsScalars(t.Elem())
+	}
+	return t.Kind() == reflect.String || t.Kind() <= reflect.Float64
 }

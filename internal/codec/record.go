@@ -8,6 +8,7 @@ import (
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/internal/rules"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -61,27 +62,29 @@ func (c *compiler) field(m *member, where string) field {
 	if _, err := ParseTag(m.Tag); err != nil {
 		c.mistake(m.Type, where, "%v", err)
 	}
-	if c.dir == outward && !c.loose && m.holdsPassword() {
-		c.mistake(m.Type, where, "it looks like a password, and results would show it; leave it out with `json:\"-\"` or registry.For[%s](registry.OmitFields(%q)), or publish it with `json:%q`",
-			shortName(m.owner), m.Name, m.name)
+	if c.dir == outward && !c.loose && c.catalog.exposesCredential(m) {
+		c.mistake(m.Type, where, "it looks like a credential, and results would show it; %s", credentialAdvice(m))
+	}
+	if problem := m.uselessJSONOption(); problem != "" && !c.loose {
+		c.mistake(m.Type, where, "%s", problem)
 	}
 	if typo := tagTypo(m.Tag, c.tagKeys()...); typo != "" {
 		c.mistake(m.Type, where, "%s", typo)
 	}
 	if slices.Contains(m.options, "string") {
-		f.plan = c.quoted(f.plan)
+		f.plan = c.withStringOption(f.plan, where)
 	}
-	rules := parseRules(m.Tag.Get("validate"))
+	tag := rules.Parse(rules.Lookup(m.Tag, rules.Keys))
 	text, hasDefault := m.Tag.Lookup("default")
 	if hasDefault {
 		f.fallback = c.fallback(f.plan, text, where)
 	}
-	required := rules.has("required")
+	required := tag.Has("required")
 	if !required && (!hasDefault || f.plan.nullable) { // a zero that is left out would be read as the default
 		f.omitted = omission(f.plan, m.options)
 	}
-	f.optional = len(m.hops) > 0 || !required && (f.omitted != nil || hasDefault || rules.allowsAbsence())
-	if f.omitted == nil && !required && rules.allowsAbsence() && f.plan.needsValue() {
+	f.optional = len(m.hops) > 0 || !required && (f.omitted != nil || hasDefault || tag.AllowsAbsence())
+	if f.omitted == nil && !required && tag.AllowsAbsence() && f.plan.needsValue() {
 		f.omitted = omission(f.plan, []string{"omitzero"})
 	}
 	return f
@@ -112,8 +115,7 @@ func omission(p *plan, options []string) func(mem.Ptr) bool {
 // fallback returns the text of a default tag as JSON.
 func (c *compiler) fallback(p *plan, text, where string) []byte {
 	raw := []byte(text)
-	switch p.wire().kind {
-	case wip.KindString, wip.KindBytes, wip.KindEntry, wip.KindEnum:
+	if wire := p.wire(); wire.kind != wip.KindJSON && wire.isString() {
 		raw = jsonio.AppendLabel(nil, text)
 	}
 	// A conversion needs a visit, so only its stand-in can be tried now.
@@ -235,8 +237,8 @@ func (f *field) documentation(siblings []field) *wip.Doc {
 	if form := formOf(f.plan); form != "" {
 		facts = append(facts, sentence(form))
 	}
-	if rules := parseRules(f.source.Tag.Get("validate")).words(f.plan, siblings); rules != "" {
-		facts = append(facts, sentence(rules))
+	if text := describeRules(rules.Lookup(f.source.Tag, rules.Keys), f.plan, siblings); text != "" {
+		facts = append(facts, sentence(text))
 	}
 	if f.fallback != nil {
 		facts = append(facts, "Default: "+string(f.fallback)+".")

@@ -131,7 +131,7 @@ func stringPlan() *plan {
 		},
 		decode: func(d *decoder, p mem.Ptr) error {
 			text, err := d.Text("a string")
-			*mem.At[string](p) = d.strings.Keep(text, d.Unread())
+			*mem.At[string](p) = string(text)
 			return err
 		},
 	}

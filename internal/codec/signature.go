@@ -29,7 +29,7 @@ func (c *compiler) method(owner reflect.Type, name string, signature reflect.Typ
 	c.parameters(m, notes.Params)
 	m.catalog = c.catalog
 	m.compileResult = func(c *compiler, m *Method) {
-		c.result(m, notes.Results)
+		c.result(m, notes.Results, c.catalog.of(owner).Revealed)
 		c.outcomes(m)
 	}
 	m.compileResult(c, m)
@@ -67,7 +67,7 @@ func (c *compiler) parameters(m *Method, names []string) {
 	}
 }
 
-func (c *compiler) result(m *Method, names []string) {
+func (c *compiler) result(m *Method, names, revealed []string) {
 	c.dir = outward
 	out := slices.Collect(m.signature.Outs())
 	if m.returnsError = len(out) > 0 && c.isError(out[len(out)-1]); m.returnsError {
@@ -87,7 +87,7 @@ func (c *compiler) result(m *Method, names []string) {
 		m.result = c.mistake(noArguments, m.where, "it has %s and names for %d; return one struct, or name them with registry.Results(%q, %s) or wip gen",
 			count(len(out), "result"), len(names), m.goName, placeholders(len(out)))
 	case len(out) > 1:
-		m.result = c.tuple(out, names, where)
+		m.result = c.tuple(out, names, where, revealed...)
 	}
 }
 
@@ -125,7 +125,7 @@ func (c *compiler) outcomes(m *Method) {
 }
 
 // tuple compiles positional parameters or results as the record of a new struct.
-func (c *compiler) tuple(types []reflect.Type, names []string, where string) *plan {
+func (c *compiler) tuple(types []reflect.Type, names []string, where string, revealed ...string) *plan {
 	fields := make([]reflect.StructField, len(types))
 	for i, t := range types {
 		fields[i] = reflect.StructField{Name: "P" + strconv.Itoa(i), Type: t}
@@ -138,6 +138,7 @@ func (c *compiler) tuple(types []reflect.Type, names []string, where string) *pl
 			return c.mistake(t, where, "number %d needs a name", i+1)
 		}
 		members[i] = member{StructField: f, place: place{offset: f.Offset}, owner: t, name: SnakeCase(names[i]), depth: 1}
+		members[i].revealed = slices.Contains(revealed, names[i])
 	}
 	return c.recordOf(t, members, where)
 }

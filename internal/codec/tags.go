@@ -25,7 +25,7 @@ func splitTag(tag string) (keys []string, rest string) {
 // tagKeys returns the keys whose loss would publish a field, or let an argument go unchecked.
 func (c *compiler) tagKeys() []string {
 	if c.dir == inward && !c.loose {
-		return []string{"json", "validate", "default"}
+		return []string{"json", "validate", "binding", "default"}
 	}
 	return []string{"json"}
 }
@@ -38,9 +38,8 @@ func tagTypo(tag reflect.StructTag, keys ...string) string {
 		if _, read := tag.Lookup(key); read {
 			continue
 		}
-		slack := len(key) / 7 // a short word is one letter away from too many others
 		for _, other := range others {
-			if jsonio.Unlikeness(key, strings.ToLower(other)) <= slack {
+			if isTypoOf(key, other) {
 				return fmt.Sprintf("the tag's key %q is not read; spell it %q", other, key)
 			}
 		}
@@ -51,18 +50,38 @@ func tagTypo(tag reflect.StructTag, keys ...string) string {
 	return ""
 }
 
-// holdsPassword reports whether a field that nobody has named for the wire
-// looks like a password or its hash. Such a field of a database model is easily
-// reached through another type's pointer, unseen by whoever registers that.
-func (m *member) holdsPassword() bool {
-	t := Pointee(m.Type)
-	if null := nullShape(t); null != nil {
-		t = null.Field(0).Type
+// jsonOptions are those of a json tag that change what the Host does.
+var jsonOptions = []string{"omitempty", "omitzero", "string", "embed"}
+
+// uselessJSONOption describes an option of the member's json tag that its author
+// expects to matter and that would do nothing, or returns "". Options that only
+// other libraries know are left alone.
+func (m *member) uselessJSONOption() string {
+	for _, option := range m.options {
+		switch {
+		case option == "embed":
+			// A struct that can be embedded has been, and is no member itself.
+			return `the json option "embed" needs a plain struct, and no name; a record cannot have members that it does not declare, so drop the option`
+		case option == "inline" && !m.Anonymous:
+			return `the json option "inline" does nothing; spell it "embed", or drop it`
+		case strings.HasPrefix(option, "format:"):
+			return fmt.Sprintf("the json option %q does nothing; drop it, and register a conversion for another form", option)
+		case slices.Contains(jsonOptions, option):
+			continue
+		}
+		for _, known := range jsonOptions {
+			if isTypoOf(known, strings.TrimSpace(option)) {
+				return fmt.Sprintf("the json option %q does nothing; spell it %q", option, known)
+			}
+		}
 	}
-	holdsText := t.Kind() == reflect.String || isCollection(t) && t.Elem().Kind() == reflect.Uint8
-	return holdsText && !m.tagged && !m.wipTag().Reveal && m.owner.Name() != "" && slices.ContainsFunc(strings.Split(m.name, "_"), func(word string) bool {
-		return word == "password" || word == "passwd" || word == "passphrase"
-	})
+	return ""
+}
+
+// isTypoOf reports whether typed is word but for its case, swapped letters or,
+// in a long word, one letter. A short word is one letter away from too many others.
+func isTypoOf(word, typed string) bool {
+	return jsonio.Unlikeness(word, strings.ToLower(typed)) <= len(word)/7
 }
 
 var tagSlip = tagTypo // as layout.go still calls it

@@ -1,29 +1,32 @@
 package codec
 
 import (
+	"bytes"
 	"context"
 	"encoding"
 	"errors"
-	"fmt"
-	"math"
 	"math/big"
+	"net/url"
 	"reflect"
 	"strconv"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/wip"
 )
 
-var durationType = reflect.TypeFor[time.Duration]()
+var (
+	durationType = reflect.TypeFor[time.Duration]()
+	timeType     = reflect.TypeFor[time.Time]()
+	urlType      = reflect.TypeFor[url.URL]()
+)
 
 // textForms has the forms of well-known text types, by import path and name.
+// Their text methods are used whatever JSON methods they have, and keep no input.
 var textForms = map[string]string{
-	"time.Time":                   "an RFC 3339 time, such as 2026-01-31T09:30:00Z",
-	"github.com/google/uuid.UUID": "a UUID, such as 0b5e3c1a-7f64-4d29-9c80-52a1e6d4f7b3",
+	"time.Time":                   timeForm,
+	"github.com/google/uuid.UUID": uuidForm,
 	"net.IP":                      addressForm,
 	"net/netip.Addr":              addressForm,
 	"net/netip.AddrPort":          "an IP address and port, such as 192.0.2.1:80",
@@ -32,6 +35,9 @@ var textForms = map[string]string{
 }
 
 const (
+	timeForm    = "an RFC 3339 time, such as 2026-01-31T09:30:00Z"
+	uuidForm    = "a UUID, such as 0b5e3c1a-7f64-4d29-9c80-52a1e6d4f7b3"
+	numberForm  = `a number as text, such as "1.5"`
 	addressForm = "an IP address, such as 192.0.2.1 or 2001:db8::1"
 	integerForm = `an integer as text, such as "42"`
 )
@@ -71,54 +77,82 @@ func rejected(err error, form string, input []byte) error {
 	return jsonio.Faultf("want %s, got %s", form, jsonio.Show(input))
 }
 
+// text compiles a type that travels as a string.
 func (c *compiler) text(t reflect.Type, where string) *plan {
+	if t == urlType {
+		return urlPlan()
+	}
+	form, isKnown := textFormOf(t)
+	throughJSON := !isKnown && hasJSONMethods(t) && !overridesPromotedJSON(t)
 	if c.dir == outward && !has[encoding.TextMarshaler](t) {
 		return c.mistake(t, where, "%s has UnmarshalText but no MarshalText; add it, or register a conversion", shortName(t))
 	}
-	if c.dir == inward && !has[encoding.TextUnmarshaler](t) {
+	if c.dir == inward && !has[encoding.TextUnmarshaler](t) && (!throughJSON || !readsJSON(t)) {
 		return c.mistake(t, where, "%s has MarshalText but no UnmarshalText; add it, or register a conversion", shortName(t))
 	}
-	source := t
-	if hasEmbedded(t) && t.NumField() == 1 && !declaresText(t) {
-		source = Pointee(t.Field(0).Type)
-	}
-	form, known := textForms[source.PkgPath()+"."+source.Name()]
-	if !known {
-		form = "the text form of " + shortName(t)
-	}
 	typ := mem.TypeOf(t)
-	appends := has[encoding.TextAppender](t) && !hasEmbedded(t) // a promoted AppendText would bypass the type's own MarshalText
-	parse := func(text []byte, p mem.Ptr) error {
-		return typ.Pointer(p).(encoding.TextUnmarshaler).UnmarshalText(text)
+	p := textPlan(form, textFormatter(typ), textParser(typ, isKnown))
+	if throughJSON {
+		return quotingJSONPlan(typ, p)
 	}
-	if t.PkgPath() == "math/big" {
-		parse = func(text []byte, p mem.Ptr) error { return parseBig(text, typ.Pointer(p).(encoding.TextUnmarshaler)) }
-	}
-	return textPlan(form,
-		func(b []byte, p mem.Ptr) ([]byte, error) {
-			if appends {
-				return typ.Pointer(p).(encoding.TextAppender).AppendText(b)
-			}
-			text, err := typ.Pointer(p).(encoding.TextMarshaler).MarshalText()
-			return append(b, text...), err
-		}, parse)
+	return p
 }
 
-// maxBigText bounds a number of math/big, whose parsing takes quadratic time.
-const maxBigText = 10_000
+// textFormOf says what the text of a t looks like, and whether t is a well-known
+// type or merely embeds one.
+func textFormOf(t reflect.Type) (form string, isKnown bool) {
+	source := t
+	if hasEmbedded(t) && t.NumField() == 1 && !declaresText(t) && !declaresJSON(t) {
+		source = Pointee(t.Field(0).Type)
+	}
+	if form, isKnown = textForms[source.PkgPath()+"."+source.Name()]; isKnown {
+		return form, true
+	}
+	if isDecimal(t) {
+		return numberForm, false
+	}
+	return "the text form of " + shortName(t), false
+}
 
-func parseBig(text []byte, into encoding.TextUnmarshaler) error {
-	if len(text) > maxBigText {
-		return wip.InvalidArguments("a number may have at most %d characters", maxBigText)
+func textFormatter(typ mem.Type) func(b []byte, p mem.Ptr) ([]byte, error) {
+	// A promoted AppendText would bypass the type's own MarshalText.
+	if has[encoding.TextAppender](typ.Type) && !hasEmbedded(typ.Type) {
+		return func(b []byte, p mem.Ptr) ([]byte, error) {
+			return typ.Pointer(p).(encoding.TextAppender).AppendText(b)
+		}
 	}
-	n, ok := into.(*big.Int)
-	if !ok {
-		return into.UnmarshalText(text)
+	return func(b []byte, p mem.Ptr) ([]byte, error) {
+		text, err := typ.Pointer(p).(encoding.TextMarshaler).MarshalText()
+		return append(b, text...), err
 	}
-	if _, ok := n.SetString(string(text), 10); !ok { // to UnmarshalText, "010" is 8
-		return strconv.ErrSyntax
+}
+
+func textParser(typ mem.Type, isKnown bool) func(text []byte, p mem.Ptr) error {
+	limited := isDecimal(typ.Type)
+	return func(text []byte, p mem.Ptr) error {
+		if limited {
+			if err := checkDecimalSize(text); err != nil {
+				return err
+			}
+		}
+		target := typ.Pointer(p).(encoding.TextUnmarshaler)
+		if n, ok := target.(*big.Int); ok {
+			if _, ok := n.SetString(string(text), 10); !ok { // to UnmarshalText, "010" is 8
+				return strconv.ErrSyntax
+			}
+			return nil
+		}
+		if !isKnown {
+			text = bytes.Clone(text) // it may keep the slice, whose memory serves the next request
+		}
+		return target.UnmarshalText(text)
 	}
-	return nil
+}
+
+func urlPlan() *plan {
+	return textPlan("a URL, such as https://example.com/a?b=c",
+		func(b []byte, p mem.Ptr) ([]byte, error) { return mem.At[url.URL](p).AppendBinary(b) },
+		func(text []byte, p mem.Ptr) error { return mem.At[url.URL](p).UnmarshalBinary(text) })
 }
 
 func durationPlan() *plan {
@@ -138,73 +172,4 @@ func durationPlan() *plan {
 			*mem.At[time.Duration](p), err = time.ParseDuration(string(text))
 			return err
 		})
-}
-
-// quoted returns the plan for a field with `json:",string"`, which changes only
-// booleans and numbers.
-func (c *compiler) quoted(inner *plan) *plan {
-	if inner.inner != nil {
-		p := inner.rebuild(c.quoted(inner.inner))
-		p.typ = inner.typ
-		c.hider.guard(p)
-		return p
-	}
-	form := map[wip.Kind]string{
-		wip.KindBoolean: `"true" or "false"`,
-		wip.KindInteger: integerForm,
-		wip.KindNumber:  `a number as text, such as "1.5"`,
-	}[inner.kind]
-	if form == "" {
-		return inner
-	}
-	plain := numeralPlan()
-	if inner.typ.Kind() != reflect.String {
-		plain = scalarPlan(inner.typ.Type)
-	}
-	p := textPlan(form,
-		func(b []byte, p mem.Ptr) ([]byte, error) {
-			switch v := inner.typ.Value(p); {
-			case v.CanInt():
-				return strconv.AppendInt(b, v.Int(), 10), nil
-			case v.CanUint():
-				return strconv.AppendUint(b, v.Uint(), 10), nil
-			}
-			return plain.encode(context.Background(), b, p)
-		},
-		func(text []byte, p mem.Ptr) error {
-			if raw := jsontext.Value(text); inner.typ.Kind() == reflect.String && (raw.Kind() != '0' || !raw.IsValid()) {
-				return strconv.ErrSyntax // a json.Number
-			}
-			return parseScalar(string(text), inner.typ.Value(p))
-		})
-	p.typ = inner.typ
-	c.hider.guard(p)
-	return p
-}
-
-// parseScalar sets v, a boolean, number or string, from its text.
-func parseScalar(text string, v reflect.Value) error {
-	switch {
-	case v.CanInt():
-		n, err := strconv.ParseInt(text, 10, v.Type().Bits())
-		v.SetInt(n)
-		return err
-	case v.CanUint():
-		n, err := strconv.ParseUint(text, 10, v.Type().Bits())
-		v.SetUint(n)
-		return err
-	case v.CanFloat():
-		f, err := strconv.ParseFloat(text, v.Type().Bits())
-		if v.SetFloat(f); math.IsNaN(f) || math.IsInf(f, 0) {
-			return strconv.ErrRange
-		}
-		return err
-	case v.Kind() == reflect.String:
-		v.SetString(text)
-	case text == "true" || text == "false":
-		v.SetBool(text == "true")
-	default:
-		return fmt.Errorf("%q is no boolean", text)
-	}
-	return nil
 }

@@ -7,18 +7,19 @@ import (
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/internal/rules"
 	"github.com/wipgo/wipgo/wip"
 )
 
 // inside compiles the checks of what a value of p holds.
-func (v *validation) inside(p *plan, r rules, at site) check {
+func (v *validation) inside(p *plan, tag rules.Tag, at location) check {
 	switch {
 	case p.kind == wip.KindRecord:
 		return v.record(p, at.where)
 	case p.kind == wip.KindUnion:
 		return v.union(p, at)
 	case p.key != nil:
-		return v.mapping(p, r, at)
+		return v.mapping(p, tag, at)
 	case p.standIn != nil:
 		v.standIn(p, at)
 		return nil
@@ -27,42 +28,44 @@ func (v *validation) inside(p *plan, r rules, at site) check {
 	case p.elem == nil:
 		return nil
 	}
-	item, span, size := v.value(p.elem, r.items, at.in("[]")), items(p.typ.Type), p.elem.typ.Size()
+	item, span, size := v.value(p.elem, tag.Items, at.in("[]")), items(p.typ.Type), p.elem.typ.Size()
 	if item == nil {
 		return nil
 	}
-	return func(a *audit, list mem.Ptr, parent any) {
+	return func(r *report, list mem.Ptr, parent any) {
 		first, length := span(list)
-		for i := 0; i < length && !a.full(); i++ {
-			n := len(a.breaches)
-			if item(a, first.Add(uintptr(i)*size), parent); len(a.breaches) > n {
-				a.locate(n, func(err error) error { return jsonio.InItem(err, i) })
+		for i := 0; i < length && !r.full(); i++ {
+			n := len(r.faults)
+			item(r, first.Add(uintptr(i)*size), parent)
+			if len(r.faults) > n {
+				r.locate(n, func(err error) error { return jsonio.InItem(err, i) })
 			}
 		}
 	}
 }
 
-func (v *validation) mapping(p *plan, r rules, at site) check {
-	key, value := v.value(p.key, r.keys, at.in("[key]")), v.value(p.elem, r.items, at.in("[]"))
+func (v *validation) mapping(p *plan, tag rules.Tag, at location) check {
+	key, value := v.value(p.key, tag.Keys, at.in("[key]")), v.value(p.elem, tag.Items, at.in("[]"))
 	if key == nil && value == nil {
 		return nil
 	}
-	return func(a *audit, m mem.Ptr, parent any) {
-		for _, pair := range p.pairs(a.ctx, m) {
-			n := len(a.breaches)
+	return func(r *report, m mem.Ptr, parent any) {
+		for _, pair := range p.pairs(r.ctx, m) {
+			n := len(r.faults)
 			if key != nil {
-				key(a, pair.key, parent)
-				a.locate(n, func(err error) error { return jsonio.InMember(err, "key") })
+				key(r, pair.key, parent)
+				r.locate(n, func(err error) error { return jsonio.InMember(err, "key") })
 			}
 			if value != nil {
-				value(a, pair.value, parent)
+				value(r, pair.value, parent)
 			}
-			if len(a.breaches) > n {
+			if len(r.faults) > n {
 				name := fmt.Sprint(p.key.typ.Box(pair.key))
 				if _, err := strconv.Atoi(name); err != nil || p.key.typ.Kind() == reflect.String {
 					name = jsonio.Show(name)
 				}
-				if a.locate(n, func(err error) error { return jsonio.InKey(err, name) }); a.full() {
+				r.locate(n, func(err error) error { return jsonio.InKey(err, name) })
+				if r.full() {
 					return
 				}
 			}
@@ -70,7 +73,7 @@ func (v *validation) mapping(p *plan, r rules, at site) check {
 	}
 }
 
-func (v *validation) union(p *plan, at site) check {
+func (v *validation) union(p *plan, at location) check {
 	checks := map[*variant]check{}
 	for i := range p.cases {
 		if c := &p.cases[i]; c.payload != nil {
@@ -82,19 +85,19 @@ func (v *validation) union(p *plan, at site) check {
 	if len(checks) == 0 {
 		return nil
 	}
-	return func(a *audit, value mem.Ptr, parent any) {
+	return func(r *report, value mem.Ptr, parent any) {
 		c, payload := p.pick(value)
 		if run := checks[c]; run != nil {
-			run(a, payload, parent)
+			run(r, payload, parent)
 		}
 	}
 }
 
 // inPayload places what run finds in the "value" of a union.
 func inPayload(run check) check {
-	return func(a *audit, payload mem.Ptr, parent any) {
-		n := len(a.breaches)
-		run(a, payload, parent)
-		a.locate(n, func(err error) error { return jsonio.InMember(err, "value") })
+	return func(r *report, payload mem.Ptr, parent any) {
+		n := len(r.faults)
+		run(r, payload, parent)
+		r.locate(n, func(err error) error { return jsonio.InMember(err, "value") })
 	}
 }

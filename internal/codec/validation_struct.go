@@ -4,67 +4,52 @@ import (
 	"context"
 	"reflect"
 	"slices"
-	"time"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/internal/rules"
 )
 
-// structRules hands a record, and each struct that it embeds, to the Judge's
+// structRules hands a record, and each struct that it embeds, to the Validator's
 // own rules for structs.
 func (v *validation) structRules(p *plan) check {
-	if v.judge.Struct == nil {
+	if v.validator.Struct == nil {
 		return nil
 	}
 	type part struct {
-		typ  mem.Type
-		at   place
+		embeddedStruct
 		skip map[string]bool
 	}
 	var parts []part
-	var add func(t reflect.Type, at place, outer []reflect.Type)
-	add = func(t reflect.Type, at place, outer []reflect.Type) {
-		outer = append(slices.Clip(outer), t)
+	for _, s := range append(embeddedStructs(p), embeddedStruct{typ: p.typ}) {
 		skip := map[string]bool{}
-		for f := range t.Fields() {
-			i := slices.IndexFunc(p.fields, func(g field) bool { return g.source.owner == t && g.source.Name == f.Name })
+		for f := range s.typ.Fields() {
+			i := slices.IndexFunc(p.fields, func(g field) bool { return g.source.owner == s.typ.Type && g.source.Name == f.Name })
 			// The walk itself goes into tagged fields and nested structs.
-			skip[f.Name] = i < 0 || f.Tag.Get("validate") != "" ||
-				nests(p.fields[i].plan) && Pointee(f.Type) != reflect.TypeFor[time.Time]()
-			if inner := Pointee(f.Type); i < 0 && f.Anonymous && !slices.Contains(outer, inner) && promotes(inner, p.fields) {
-				add(inner, at.into(f), outer)
-			}
+			skip[f.Name] = i < 0 || v.rulesOf(f.Tag) != "" || holdsStruct(p.fields[i].plan) && Pointee(f.Type) != timeType
 		}
-		parts = append(parts, part{mem.TypeOf(t), at, skip})
+		parts = append(parts, part{s, skip})
 	}
-	add(p.typ.Type, place{}, nil)
-	return func(a *audit, record mem.Ptr, _ any) {
+	return func(r *report, record mem.Ptr, _ any) {
 		for i := range parts {
-			at, ok := parts[i].at.find(record)
+			at, ok := parts[i].find(record)
 			if !ok {
 				continue
 			}
-			for _, breach := range v.judge.Struct(a.ctx, parts[i].typ.Pointer(at), parts[i].skip) {
-				a.breaches = append(a.breaches, breach.in(p))
+			for _, fault := range v.validator.Struct(r.ctx, parts[i].typ.Pointer(at), parts[i].skip) {
+				r.faults = append(r.faults, fault.in(p))
 			}
 		}
 	}
 }
 
-// promotes reports whether t, or a struct that it embeds, declares one of fields.
-func promotes(t reflect.Type, fields []field) bool {
-	return t.Kind() == reflect.Struct && slices.ContainsFunc(fields, func(f field) bool {
-		return slices.Contains(f.source.embedders, t)
-	})
-}
-
-// in words the Breach as a fault of the record p.
-func (b Breach) in(p *plan) error {
+// in words the Violation as a fault of the record p.
+func (b Violation) in(p *plan) error {
 	broken := p
 	if i := slices.IndexFunc(p.fields, func(f field) bool { return f.source.Name == b.Field }); i >= 0 {
 		broken = p.fields[i].plan
 	}
-	fault := jsonio.Faultf("%s", ruleWords(b.Rule, broken, p.fields))
+	fault := jsonio.Faultf("%s", describeRule(b.Rule, broken, p.fields))
 	if b.Field == "" {
 		return fault
 	}
@@ -72,42 +57,48 @@ func (b Breach) in(p *plan) error {
 }
 
 // unmarshaled checks a type that reads itself from JSON or text, and so has no
-// fields on the wire, by leaving its validate tags to the Judge.
-func (v *validation) unmarshaled(p *plan, at site) check {
-	t, rules := p.typ.Type, "omitnil"
+// fields on the wire, by leaving its validate tags to the Validator.
+func (v *validation) unmarshaled(p *plan, at location) check {
+	t, text := p.typ.Type, "omitnil"
 	if isCollection(t) {
-		t, rules = t.Elem(), "dive"
+		t, text = t.Elem(), "dive"
 	}
-	if t = Pointee(t); !hasRules(t, nil) {
+	t = Pointee(t)
+	keys := v.ruleKeysWithin(t, nil)
+	if len(keys) == 0 {
 		return nil
 	}
+	if unread := slices.IndexFunc(keys, func(key string) bool { return !v.validator.ReadsTag(key) }); unread >= 0 {
+		v.mistake(at, "the %s tags inside %s cannot be applied, since it reads itself and the validator has another tag name; pass middleware.ValidateWith a validator with SetTagName(%[1]q)",
+			keys[unread], shortName(t))
+	}
 	sample := reflect.New(t).Interface()
-	v.panicked(at, "of a field", panicOf(func() { v.judge.Field(context.Background(), sample, nil, "omitnil") }))
-	return func(a *audit, value mem.Ptr, parent any) {
-		if broken := v.judge.Field(a.ctx, p.typ.Pointer(value), parent, rules); broken != "" {
-			a.breaches = append(a.breaches, jsonio.Faultf("a part of it must satisfy %s", broken))
+	v.panicked(at, "of a field", panicOf(func() { v.validator.Field(context.Background(), sample, nil, "omitnil") }))
+	return func(r *report, value mem.Ptr, parent any) {
+		if broken := v.validator.Field(r.ctx, p.typ.Pointer(value), parent, text); broken != "" {
+			r.add("a part of it must satisfy " + broken)
 		}
 	}
 }
 
-// hasRules reports whether t is a struct with a validate tag, at any depth.
-func hasRules(t reflect.Type, outer []reflect.Type) bool {
+// ruleKeysWithin returns the tag keys that hold rules in the struct t, at any depth.
+func (v *validation) ruleKeysWithin(t reflect.Type, outer []reflect.Type) []string {
 	if t.Kind() != reflect.Struct || slices.Contains(outer, t) {
-		return false
+		return nil
 	}
+	var keys []string
 	for f := range t.Fields() {
-		if tag := f.Tag.Get("validate"); tag != "-" && (f.IsExported() || f.Anonymous) &&
-			(tag != "" || hasRules(Pointee(f.Type), append(outer, t))) {
-			return true
+		if v.rulesOf(f.Tag) != "-" && (f.IsExported() || f.Anonymous) {
+			keys = slices.Concat(keys, v.ruleKeys(f.Tag), v.ruleKeysWithin(Pointee(f.Type), append(outer, t)))
 		}
 	}
-	return false
+	return keys
 }
 
 // standIn refuses rules on what a conversion decodes from, since that value is
 // gone by the time the arguments are checked.
-func (v *validation) standIn(p *plan, at site) {
-	tagsOnly := validation{judge: Judge{Field: v.judge.Field}, records: map[*plan]check{}}
+func (v *validation) standIn(p *plan, at location) {
+	tagsOnly := validation{validator: Validator{Field: v.validator.Field, ReadsTag: v.validator.ReadsTag}, records: map[*plan]check{}}
 	if tagsOnly.value(p.standIn, "", at) != nil {
 		v.mistake(at, "the validate tags of %s cannot be applied, since it is converted to a %s; drop them, and check in the conversion",
 			shortName(p.standIn.typ.Type), shortName(p.typ.Type))
@@ -117,16 +108,20 @@ func (v *validation) standIn(p *plan, at site) {
 // embeddedRules refuses rules on a struct whose fields are promoted, since the
 // arguments have no member for them to apply to.
 func (c *compiler) embeddedRules(t reflect.Type, where string) {
-	seen := map[fieldID]bool{}
+	type embedding struct {
+		owner reflect.Type
+		field string
+	}
+	seen := map[embedding]bool{}
 	for _, m := range c.catalog.dataMembers(t) {
 		for i, inner := range m.embedders[1:] {
 			for f := range m.embedders[i].Fields() {
-				idle := "required" // to the validator, a struct is always there
+				harmless := "required" // to the validator, a struct is always there
 				if f.Type.Kind() == reflect.Pointer {
-					idle = "omitempty"
+					harmless = "omitempty"
 				}
-				id, tag := fieldID{m.embedders[i], f.Name}, f.Tag.Get("validate")
-				if f.Anonymous && Pointee(f.Type) == inner && tag != "" && tag != idle && !seen[id] {
+				id, tag := embedding{m.embedders[i], f.Name}, rules.Lookup(f.Tag, rules.Keys)
+				if embeds(f) && Pointee(f.Type) == inner && tag != "" && tag != harmless && !seen[id] {
 					seen[id] = true
 					c.mistake(t, where+"."+f.Name, "the rules %q cannot be applied to an embedded struct; drop them, or give it a name with a json tag", tag)
 				}
