@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -25,7 +24,7 @@ func writeNumber(enc *jsontext.Encoder, n json.Number) error {
 	container, written := enc.StackIndex(enc.StackDepth())
 	isName := container == '{' && written%2 == 0
 	if quoted, _ := jsonv2.GetOption(enc.Options(), jsonv2.StringifyNumbers); quoted || isName {
-		return errors.ErrUnsupported // the default, a string, is right
+		return enc.WriteToken(jsontext.String(string(n)))
 	}
 	digits, err := json.Marshal(n)
 	if err != nil {

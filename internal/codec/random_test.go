@@ -178,7 +178,7 @@ func (m *typeMaker) record(depth int, first *randomType) randomType {
 func holdsScalars(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Array:
-		return holdsScalars(t.Elem())
+		return t != reflect.TypeFor[json.RawMessage]() && holdsScalars(t.Elem())
 	}
 	return t.Kind() == reflect.String || t.Kind() <= reflect.Float64
 }
