@@ -1,3 +1,3 @@
-// Package typetest has only tests: those of other libraries' types, which the root
-// module does not require.
+// Package typetest tests how other libraries' types travel and are validated. It
+// uses the real libraries, which the root module does not require.
 package typetest
