@@ -25,10 +25,19 @@ func (d *directory) Create(ctx context.Context, args CreateArgs) (wip.Path, erro
 		return tree.Path(ctx).Child(args.Name), nil
 	case errors.Is(err, fs.ErrExist):
 		return "", errExists
-	case isAny(err, syscall.ENAMETOOLONG, syscall.EINVAL, syscall.EILSEQ):
+	case d.refusesName(err):
 		return "", wip.InvalidArguments("name: the file system refuses it: %v", cause(err))
 	}
 	return "", refuse(err)
+}
+
+// refusesName reports whether err is how the file system turns down a new name.
+func (d *directory) refusesName(err error) bool {
+	if errors.Is(err, fs.ErrNotExist) { // exFAT's answer to "a?b", unless the directory is gone
+		_, err := d.disk.root.Lstat(d.path)
+		return err == nil
+	}
+	return isAny(err, syscall.ENAMETOOLONG, syscall.EINVAL, syscall.EILSEQ)
 }
 
 // checkNewName does not look at the disk, so its answer reveals no dot file.

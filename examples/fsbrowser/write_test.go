@@ -209,4 +209,6 @@ func TestCreateRefusesABadName(t *testing.T) {
 	}
 	assert.Empty(t, s.namesOnDisk())
 	assert.Empty(t, s.failure("/files", "create", args{"name": strings.Repeat("x", 255), "data": ""}))
+	assert.True(t, (&directory{disk: s.disk, path: "."}).refusesName(syscall.ENOENT))
+	assert.False(t, (&directory{disk: s.disk, path: "gone"}).refusesName(syscall.ENOENT))
 }

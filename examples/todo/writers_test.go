@@ -18,8 +18,8 @@ import (
 )
 
 // BenchmarkWriters reports how many renames a second 16 writers make on
-// PostgreSQL, over HTTP to another process. Each has a todo of its own, which
-// it observes before every rename.
+// PostgreSQL, over HTTP to another process. Each has a todo of its own, and
+// observes it again only when an answer has no validator.
 //
 // If TODO_BASELINE names another build of this program, the two take turns, so
 // that a noisy machine slows both alike, and their ratio is reported too.
@@ -78,12 +78,17 @@ func newWriters(b *testing.B, program string) *writers {
 func (w *writers) takeTurn(b *testing.B) {
 	began := time.Now()
 	together(len(w.paths), func(i int) bool {
+		var validator wip.Optional
 		for time.Since(began) < 500*time.Millisecond {
+			if !validator.Present {
+				validator = w.caller.object(w.paths[i]).Validator
+			}
 			title := fmt.Sprint("Water the plants, day ", w.writes.Add(1))
-			_, err := w.caller.try(w.paths[i], "rename", args{"title": title})
+			result, err := w.caller.send(w.paths[i], validator, "rename", args{"title": title})
 			if !assert.NoError(b, err) {
 				return false
 			}
+			validator = result.Validator
 		}
 		return true
 	})
