@@ -1,0 +1,3 @@
+package clientgen
+
+var DecodeSnapshot = decodeSnapshot
