@@ -120,7 +120,7 @@ func TestImportsPointOnlyToLowerLayers(t *testing.T) {
 func TestUnsafeStaysInOneFile(t *testing.T) {
 	var users []string
 	for file, imports := range sourceImports(t) {
-		if slices.Contains(imports, "unsafe") && !strings.HasPrefix(file, "bench/") { // a module of its own
+		if slices.Contains(imports, "unsafe") && !strings.HasPrefix(file, "bench/") && !strings.HasSuffix(file, ".pb.go") { // a module of its own, and generated code
 			users = append(users, file)
 		}
 	}

@@ -3,6 +3,7 @@ package codec
 import (
 	"context"
 	"reflect"
+	"slices"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
@@ -202,3 +203,35 @@ func Documentation(text, form string) *wip.Doc {
 	}
 	return docOf(text, form)
 }
+
+// LooksLikeCredential reports whether a string or bytes of that name would be
+// refused in the result of a Go struct.
+func LooksLikeCredential(name string) bool {
+	m := member{StructField: reflect.StructField{Type: reflect.TypeFor[string]()}, owner: reflect.TypeFor[Builder](), name: name}
+	return m.holdsPassword()
+}
+
+// CheckHidden returns the test of whether a [Filter] hides what a pointer points
+// to, for values that have no [Part]. The test's error is one for [IsHidden]. It
+// is nil if no Filter can be about a foreign type.
+func (b *Builder) CheckHidden() func(ctx context.Context, pointer any) error {
+	c := b.compiler
+	mayBeForeign := func(f Filter) bool {
+		return Pointee(f.Type).Kind() == reflect.Interface || c.catalog.isForeign(Pointee(f.Type))
+	}
+	if c.hider == nil || !slices.ContainsFunc(c.hider.filters, mayBeForeign) {
+		return nil
+	}
+	c.hider.checks++
+	return func(ctx context.Context, pointer any) error { return c.hider.check(ctx, reflect.ValueOf(pointer)) }
+}
+
+// IsHidden reports whether [Part.Encode] failed because a [Filter] hides the
+// value. Whatever holds it then takes back what it wrote, or calls [CannotLeaveOut].
+func IsHidden(err error) bool { return isHidden(err) }
+
+// CannotLeaveOut makes a hidden value fail the whole result. Other errors pass unchanged.
+func CannotLeaveOut(err error) error { return cannotLeaveOut(err) }
+
+// CloseWith ends an object or a list in which a comma follows every element.
+func CloseWith(b []byte, closer byte) []byte { return closeWith(b, closer) }

@@ -1,0 +1,107 @@
+package wipproto_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"connectrpc.com/connect"
+	"github.com/stretchr/testify/assert"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wipgo/wipgo/registry"
+	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wiphost"
+	"github.com/wipgo/wipgo/wiphost/wipproto"
+	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb"
+	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb/testpbconnect"
+	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb/testpbsimple"
+	"github.com/wipgo/wipgo/wiphost/wiptest"
+)
+
+// wrappedShop and bareShop are Connect's two kinds of handler. Buy names its caller and its procedure.
+type (
+	wrappedShop struct {
+		testpbconnect.UnimplementedShopHandler
+		err error
+	}
+	bareShop struct {
+		testpbsimple.UnimplementedShopHandler
+		err error
+	}
+)
+
+func (s wrappedShop) Buy(_ context.Context, r *connect.Request[testpb.BuyRequest]) (*connect.Response[testpb.Item], error) {
+	return connect.NewResponse(&testpb.Item{Id: r.Msg.ItemId, Name: r.Header().Get("User") + r.Spec().Procedure}), s.err
+}
+
+func (s bareShop) Buy(ctx context.Context, r *testpb.BuyRequest) (*testpb.Item, error) {
+	info, _ := connect.CallInfoForHandlerContext(ctx)
+	return &testpb.Item{Id: r.ItemId, Name: info.RequestHeader().Get("User") + info.Spec().Procedure}, s.err
+}
+
+func connectShops(support wiphost.Option, err error) []*wiphost.Host {
+	return []*wiphost.Host{
+		publish(support, (*testpbconnect.ShopHandler)(nil), wrappedShop{err: err}, registry.Omit("Watch")),
+		publish(support, (*testpbsimple.ShopHandler)(nil), bareShop{err: err}, registry.Omit("Watch")),
+		publish(support, bareShop{}, bareShop{err: err}, registry.Omit("Watch")),
+	}
+}
+
+func TestAConnectHandlerIsPublishedAsAGRPCServerIs(t *testing.T) {
+	for _, host := range connectShops(wipproto.Support(), nil) {
+		wiptest.Signatures(t, host, nil, "testdata/shop.txt")
+		e := serve(t, host)
+		e.header.Set("User", "al")
+		assert.Equal(t, `{"id":"7","name":"al/wipgo.test.Shop/Buy"}`, e.result("buy", `{"item_id":"7"}`))
+	}
+	assert.Contains(t, setUpError(t, publish(wipproto.Support(), wrappedShop{}, wrappedShop{})), `registry.Omit("Watch")`)
+}
+
+func TestConnectsInterceptorsSeeTheRealRequestAndResponse(t *testing.T) {
+	var order []string
+	interceptor := func(name string) connect.Interceptor {
+		return connect.UnaryInterceptorFunc(func(next connect.UnaryFunc) connect.UnaryFunc {
+			return func(ctx context.Context, request connect.AnyRequest) (connect.AnyResponse, error) {
+				order = append(order, name)
+				assert.EqualValues(t, "wipgo.test.Shop.Buy", request.Spec().Schema.(protoreflect.MethodDescriptor).FullName())
+				assert.Contains(t, request.Peer().Addr, "127.0.0.1:")
+				request.Any().(*testpb.BuyRequest).ItemId++
+				response, err := next(ctx, request)
+				response.Any().(*testpb.Item).Name = name
+				return response, err
+			}
+		})
+	}
+	support := wipproto.SupportConnect(connect.WithInterceptors(interceptor("a"), interceptor("b")), connect.WithRequireConnectProtocolHeader())
+	for _, host := range connectShops(support, nil) {
+		order = nil
+		assert.Equal(t, `{"id":"9","name":"a"}`, serve(t, host).result("buy", `{"item_id":"7"}`))
+		assert.Equal(t, []string{"a", "b"}, order)
+	}
+}
+
+func TestConnectsGatesAndErrorsAreRefusals(t *testing.T) {
+	gate := connect.WithRequestGate(func(ctx context.Context, _ connect.Spec, _ connect.Peer, header http.Header) (context.Context, error) {
+		if header.Get("User") == "" {
+			return nil, connect.NewError(connect.CodePermissionDenied, errors.New("who are you?"))
+		}
+		return ctx, nil
+	})
+	for _, host := range connectShops(wipproto.SupportConnect(gate), connect.NewError(connect.CodeInvalidArgument, errors.New("too many"))) {
+		e := serve(t, host)
+		assert.Equal(t, wip.Failure{Code: wip.CodePermissionDenied, Message: "who are you?"}, e.call("buy", `{}`).Error)
+		e.header.Set("User", "al")
+		assert.Equal(t, wip.Failure{Code: wip.CodeInvalidArguments, Message: "too many"}, e.call("buy", `{}`).Error)
+	}
+}
+
+func TestAnotherServersRefusalIsNotThisOnes(t *testing.T) {
+	_, handler := testpbsimple.NewShopHandler(bareShop{err: connect.NewError(connect.CodeInvalidArgument, errors.New("too many"))})
+	upstream := httptest.NewServer(handler)
+	defer upstream.Close()
+	_, err := testpbsimple.NewShopClient(upstream.Client(), upstream.URL).Buy(t.Context(), &testpb.BuyRequest{})
+	assert.Equal(t, wip.CodeOperationOutcomeUnknown, serve(t, connectShops(wipproto.Support(), err)[0]).call("buy", `{}`).Error.Code)
+}

@@ -1,0 +1,6 @@
+version: v2
+plugins:
+  - { local: protoc-gen-go, out: ., opt: paths=source_relative }
+  - { local: protoc-gen-go-grpc, out: ., opt: paths=source_relative }
+  - { local: protoc-gen-connect-go, out: ., opt: paths=source_relative }
+  - { local: protoc-gen-connect-go, out: ., opt: [paths=source_relative, simple, package_suffix=simple] }
