@@ -135,7 +135,7 @@ func (c *Catalog) members(t reflect.Type) []member {
 			inner := Pointee(f.Type)
 			switch {
 			case !embeds(f) || m.tagged || m.role() != "" || inner.Kind() != reflect.Struct ||
-				isLock(inner) || isText(inner) || !f.Anonymous && !c.isRecord(inner) || c.of(inner).Conversion != nil || c.of(owner).Fields[f.Name].Omit:
+				isLock(inner) || isText(inner) || c.isForeign(inner) || !f.Anonymous && !c.isRecord(inner) || c.of(inner).Conversion != nil || c.of(owner).Fields[f.Name].Omit:
 				all = append(all, m)
 			case !slices.Contains(outer, inner):
 				walk(inner, at.into(f), outer)

@@ -184,9 +184,6 @@ type ForeignDecoder struct{ *decoder }
 // Spend counts memory that is about to be taken against the arguments' limit.
 func (d ForeignDecoder) Spend(size uintptr) error { return d.spend(size) }
 
-// Keep returns text, which the Reader gave, as a string that outlives the request.
-func (d ForeignDecoder) Keep(text []byte) string { return string(text) }
-
 // Within runs decode with r in place of the Reader, as [jsonio.Reader.Union] needs.
 func (d ForeignDecoder) Within(r *jsonio.Reader, decode func() error) error {
 	outer := d.Reader
@@ -204,12 +201,8 @@ func Documentation(text, form string) *wip.Doc {
 	return docOf(text, form)
 }
 
-// LooksLikeCredential reports whether a string or bytes of that name would be
-// refused in the result of a Go struct.
-func LooksLikeCredential(name string) bool {
-	m := member{StructField: reflect.StructField{Type: reflect.TypeFor[string]()}, owner: reflect.TypeFor[Builder](), name: name}
-	return m.holdsPassword()
-}
+// NamesCredential reports whether a field's name says that it is a credential.
+func NamesCredential(name string) bool { return namesCredential(name) }
 
 // CheckHidden returns the test of whether a [Filter] hides what a pointer points
 // to, for values that have no [Part]. The test's error is one for [IsHidden]. It

@@ -38,6 +38,8 @@ func (s *leakSearch) find(t reflect.Type, credentials bool) string {
 		return ""
 	case s.catalog.of(t).Conversion != nil && !hasJSONMethods(t):
 		return "the conversion of " + shortName(t)
+	case credentials && s.catalog.isForeign(t):
+		return "the schema of " + shortName(t) // which may mark a field as secret
 	}
 	for f := range t.Fields() {
 		if f.Tag.Get("json") == "-" || !f.IsExported() && !f.Anonymous {

@@ -205,5 +205,5 @@ func decodeBytes(d codec.ForeignDecoder) (protoreflect.Value, error) {
 
 func decodeString(d codec.ForeignDecoder) (protoreflect.Value, error) {
 	text, err := d.Text("a string")
-	return protoreflect.ValueOfString(d.Keep(text)), err
+	return protoreflect.ValueOfString(string(text)), err
 }

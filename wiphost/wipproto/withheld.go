@@ -40,13 +40,16 @@ func checkCredential(m protoreflect.Message, field protoreflect.FieldDescriptor,
 	switch {
 	case isRedacted(field):
 		reason = "has debug_redact"
-	case holdsText(field) && codec.LooksLikeCredential(codec.SnakeCase(string(field.Name()))):
+	case holdsText(field) && codec.NamesCredential(string(field.Name())):
 		reason = "looks like a credential"
 	default:
 		return nil
 	}
 	inGo := goFieldOf(m, field)
-	return fmt.Errorf("%s %s, and results would show it; leave it out with registry.For[%s](registry.OmitFields(%q)), or publish it with registry.RevealFields",
+	if notesOf(inGo, b).Reveal {
+		return nil
+	}
+	return fmt.Errorf("%s %s, and results would show it; leave it out with registry.For[%s](registry.OmitFields(%q)), or publish it with registry.For[%[3]s](registry.Reveal(%[4]q))",
 		field.FullName(), reason, inGo.owner, inGo.name)
 }
 
