@@ -81,7 +81,7 @@ func (m *member) uselessJSONOption() string {
 // isTypoOf reports whether typed is word but for its case, swapped letters or,
 // in a long word, one letter. A short word is one letter away from too many others.
 func isTypoOf(word, typed string) bool {
-	return jsonio.Unlikeness(word, strings.ToLower(typed)) <= len(word)/7
+	return jsonio.LetterDistance(word, strings.ToLower(typed)) <= len(word)/7
 }
 
 var tagSlip = tagTypo // as layout.go still calls it

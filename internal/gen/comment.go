@@ -40,7 +40,8 @@ func indexComments(file *ast.File, index map[token.Pos]comment) {
 		case *ast.FuncDecl:
 			add(node.Doc, nil, node.Name)
 		case *ast.Field:
-			if add(node.Doc, node.Comment, node.Names...); len(node.Names) == 0 {
+			add(node.Doc, node.Comment, node.Names...)
+			if len(node.Names) == 0 { // an embedded field
 				add(node.Doc, node.Comment, typeIdent(node.Type))
 			}
 		case *ast.BlockStmt:
@@ -58,6 +59,7 @@ func (c comment) text(name string) string {
 // toolLine matches the lines for tools that [ast.CommentGroup.Text] keeps.
 var toolLine = regexp.MustCompile(`(?m)^[ \t]*(nolint\b|#nosec\b|wip:[a-z]|\+[a-z][\w.-]*[:=]|\+(optional|required)$).*\n| *// ?nolint\b.*`)
 
+// prose turns the text of the Go comment on name into plain paragraphs for callers.
 func prose(text, name string) string {
 	if text == "" {
 		return ""

@@ -31,7 +31,8 @@ func readDirectives(t *target) (directives, error) {
 	for _, name := range t.pkg.Scope().Names() {
 		obj := t.pkg.Scope().Lookup(name)
 		c := t.comments[obj.Pos()]
-		about[c.above], about[c.trailing] = append(about[c.above], obj), append(about[c.trailing], obj)
+		about[c.above] = append(about[c.above], obj)
+		about[c.trailing] = append(about[c.trailing], obj)
 	}
 	marks := directives{}
 	var errs []error
@@ -68,7 +69,9 @@ func (d directives) add(word directive, objects []types.Object) error {
 	}
 	for _, obj := range objects {
 		d[obj] = append(d[obj], word)
-		if d.has(obj, forceEnum) && d.has(obj, noEnum) || d.has(obj, ignore) && (d.has(obj, include) || d.has(obj, forceEnum)) {
+		enumAndNot := d.has(obj, forceEnum) && d.has(obj, noEnum)
+		ignoredAndWanted := d.has(obj, ignore) && (d.has(obj, include) || d.has(obj, forceEnum))
+		if enumAndNot || ignoredAndWanted {
 			return errors.New("contradicts another directive; keep one")
 		}
 	}

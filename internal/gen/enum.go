@@ -18,7 +18,8 @@ type constant struct {
 
 // findEnums returns the values of each type that is an enum.
 func findEnums(t *target, marks directives) (map[*types.TypeName][]constant, error) {
-	all, partial := constantsByType(t, marks), typesOfConstants(t.constrained)
+	all := constantsByType(t, marks)
+	partial := typesOfConstants(t.constrained) // some platforms have more of their values
 	enums := map[*types.TypeName][]constant{}
 	var errs []error
 	for _, name := range t.pkg.Scope().Names() {
@@ -34,7 +35,7 @@ func findEnums(t *target, marks directives) (map[*types.TypeName][]constant, err
 		case forced:
 			enums[obj] = constants
 		case !partial[name]:
-			enums[obj] = evidentEnum(obj, constants)
+			enums[obj] = inferredEnum(obj, constants)
 		}
 	}
 	return enums, errors.Join(errs...)
@@ -62,7 +63,9 @@ func constantsByType(t *target, marks directives) map[*types.TypeName][]constant
 					continue
 				}
 				id, _ := ast.Unparen(values[i]).(*ast.Ident)
-				if first := t.info.Uses[id]; first == nil || !types.Identical(first.Type(), named) || marks.has(first, ignore) {
+				first := t.info.Uses[id]
+				isSecondName := first != nil && types.Identical(first.Type(), named) && !marks.has(first, ignore)
+				if !isSecondName {
 					all[named.Obj()] = append(all[named.Obj()], constant{c, block, values[i]})
 				}
 			}
@@ -88,10 +91,10 @@ func typesOfConstants(files []*ast.File) map[string]bool {
 	return names
 }
 
-// evidentEnum returns the type's values if its constants read as a closed list:
+// inferredEnum returns the type's values if its constants read as a closed list:
 // two or more in one block, which are strings or count up with iota. An enum
 // refuses every other value, so any doubt leaves the type as it is.
-func evidentEnum(obj *types.TypeName, constants []constant) []constant {
+func inferredEnum(obj *types.TypeName, constants []constant) []constant {
 	if slices.ContainsFunc(constants, func(c constant) bool { return c.block != constants[0].block }) {
 		return nil
 	}
@@ -100,7 +103,7 @@ func evidentEnum(obj *types.TypeName, constants []constant) []constant {
 	case basic == nil:
 		return nil
 	case basic.Info()&types.IsString != 0:
-	case basic.Info()&types.IsInteger == 0 || slices.ContainsFunc(constants, func(c constant) bool { return !counts(c.value) }):
+	case basic.Info()&types.IsInteger == 0 || slices.ContainsFunc(constants, func(c constant) bool { return !isIota(c.value) }):
 		return nil
 	case len(constants) > 1 && constants[len(constants)-2].Exported() && !constants[len(constants)-1].Exported():
 		constants = constants[:len(constants)-1] // it counts the others, as numColors does
@@ -111,14 +114,14 @@ func evidentEnum(obj *types.TypeName, constants []constant) []constant {
 	return constants
 }
 
-// counts reports whether expr is iota, perhaps converted or off by one. With a
+// isIota reports whether expr is iota, perhaps converted or off by one. With a
 // larger offset, as in iota + 8080, the numbers mean something.
-func counts(expr ast.Expr) bool {
+func isIota(expr ast.Expr) bool {
 	switch expr := ast.Unparen(expr).(type) {
 	case *ast.Ident:
 		return expr.Name == "iota"
 	case *ast.CallExpr:
-		return len(expr.Args) == 1 && counts(expr.Args[0])
+		return len(expr.Args) == 1 && isIota(expr.Args[0])
 	case *ast.BinaryExpr:
 		return slices.Contains([]string{"iota + 1", "1 + iota", "iota - 1"}, types.ExprString(expr))
 	}

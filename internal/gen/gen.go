@@ -39,7 +39,8 @@ func Generate(ctx context.Context, dir string, patterns ...string) ([]File, erro
 	var errs []error
 	for _, t := range targets {
 		file, err := generate(t)
-		files, errs = append(files, file), append(errs, err)
+		files = append(files, file)
+		errs = append(errs, err)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -59,7 +60,7 @@ func generate(t *target) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	s := survey(t, marks, enums)
+	s := collect(t, marks, enums)
 	content, err := render(t, s.entries)
 	file := File{Path: filepath.Join(t.dir, fileName), Content: content}
 	old, _ := file.onDisk() // Check and Write report what is wrong with it
@@ -69,9 +70,9 @@ func generate(t *target) (File, error) {
 
 // newEnums announces, once, each enum that nobody asked for. No rule can tell a
 // closed list of strings from a list of well-known ones.
-func newEnums(s *surveyor, old []byte) (notes []string) {
+func newEnums(s *collector, old []byte) (notes []string) {
 	for _, e := range s.entries {
-		known := func(c field) bool { return bytes.Contains(old, []byte(".Constant("+c.name+",")) }
+		known := func(c documented) bool { return bytes.Contains(old, []byte(".Constant("+c.name+",")) }
 		if len(e.constants) == 0 || slices.ContainsFunc(e.constants, known) {
 			continue
 		}

@@ -36,38 +36,48 @@ func load(ctx context.Context, dir string, patterns []string) ([]*target, error)
 		fset: token.NewFileSet(), checked: map[string]*types.Package{},
 		standard: map[*types.Package]bool{}, comments: map[token.Pos]comment{},
 	}
-	groups := map[bool][]string{}
+	var exact, wildcards []string
 	for _, pattern := range patterns {
-		wild := strings.Contains(pattern, "...") || pattern == "all" || pattern == "work"
-		groups[wild] = append(groups[wild], pattern)
+		if strings.Contains(pattern, "...") || pattern == "all" || pattern == "work" {
+			wildcards = append(wildcards, pattern)
+		} else {
+			exact = append(exact, pattern)
+		}
 	}
+	named, err := list(ctx, dir, exact)
+	if err != nil {
+		return nil, err
+	}
+	matched, err := list(ctx, dir, wildcards)
+	if err != nil {
+		return nil, err
+	}
+	// A package with no directory stays, so that its error is reported.
+	matched = slices.DeleteFunc(matched, func(p *packages.Package) bool { return p.Dir != "" && !usesGen(p) })
 	var targets []*target
-	for _, wild := range []bool{false, true} {
-		if len(groups[wild]) == 0 {
+	for _, p := range slices.Concat(named, matched) {
+		if slices.ContainsFunc(targets, func(t *target) bool { return t.dir == p.Dir }) {
 			continue
 		}
-		found, err := packages.Load(&packages.Config{
-			Context: ctx, Dir: dir,
-			Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule,
-		}, groups[wild]...)
+		t, err := l.target(p)
 		if err != nil {
 			return nil, err
 		}
-		for _, p := range found {
-			if wild && p.Dir != "" && !usesGen(p) || slices.ContainsFunc(targets, func(t *target) bool { return t.dir == p.Dir }) {
-				continue
-			}
-			t, err := l.target(p)
-			if err != nil {
-				return nil, err
-			}
-			targets = append(targets, t)
-		}
+		targets = append(targets, t)
 	}
 	if len(targets) == 0 {
 		return nil, fmt.Errorf("no package in %s uses wip gen; name one by its directory", strings.Join(patterns, " "))
 	}
 	return targets, nil
+}
+
+// list asks the go command for the packages that the patterns name, if there are any.
+func list(ctx context.Context, dir string, patterns []string) ([]*packages.Package, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	const mode = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule
+	return packages.Load(&packages.Config{Context: ctx, Dir: dir, Mode: mode}, patterns...)
 }
 
 func (l *loader) target(p *packages.Package) (*target, error) {
@@ -114,7 +124,8 @@ func (l *loader) dependency(p *packages.Package) (*types.Package, error) {
 		return nil, err
 	}
 	pkg, err := l.check(p, src.portable, nil)
-	l.checked[p.ID], l.standard[pkg] = pkg, p.Module == nil
+	l.checked[p.ID] = pkg
+	l.standard[pkg] = p.Module == nil
 	return pkg, err
 }
 

@@ -6,29 +6,36 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/wipgo/wipgo/internal/codec"
 )
 
-func (s *surveyor) fields(t *types.Struct) (fields []field) {
+func (s *collector) fields(t *types.Struct) (fields []documented) {
 	for i := range t.NumFields() {
 		f, tag := t.Field(i), reflect.StructTag(t.Tag(i))
-		child, hidden := strings.HasPrefix(tag.Get("wip"), "child"), tag.Get("json") == "-" || tag.Get("wip") == "-"
+		wipTag, _ := codec.ParseTag(tag) // its mistakes are reported when a Host is set up
+		child := wipTag.IsChild()
+		hidden := tag.Get("json") == "-" || wipTag.Role == codec.RoleOmitted
 		if child || !hidden && (f.Exported() || f.Embedded()) {
 			s.visit(f.Type())
 		}
 		if doc := s.doc(f); doc != "" && f.Exported() && !child && !hidden && tag.Get("doc") == "" {
-			fields = append(fields, field{f.Name(), doc})
+			fields = append(fields, documented{f.Name(), doc})
 		}
 	}
 	return fields
 }
 
-// plumbing is the methods that a concrete type has for the sake of other Go code.
-var plumbing = []string{"Error", "String", "Unwrap", "MarshalText", "AppendText", "UnmarshalText", "MarshalJSON", "UnmarshalJSON", "ServeHTTP"}
+// boilerplateMethods is the methods that a concrete type has for the sake of other Go code.
+var boilerplateMethods = []string{
+	"Error", "String", "Unwrap", "ServeHTTP", "MarshalText", "AppendText", "UnmarshalText",
+	"MarshalJSON", "UnmarshalJSON", "MarshalJSONTo", "UnmarshalJSONFrom",
+}
 
-func (s *surveyor) methods(t *types.Named, set *types.MethodSet) (methods []method) {
+func (s *collector) methods(t *types.Named, set *types.MethodSet) (methods []method) {
 	for key := range s.perPlatform {
-		if t.Obj().Pkg() == s.pkg && key[0] == t.Obj().Name() && ast.IsExported(key[1]) {
-			s.leftOut(key[0] + "." + key[1])
+		if t.Obj().Pkg() == s.pkg && key.receiver == t.Obj().Name() && ast.IsExported(key.name) {
+			s.leftOut(key.receiver + "." + key.name)
 		}
 	}
 	for selection := range set.Methods() {
@@ -36,8 +43,9 @@ func (s *surveyor) methods(t *types.Named, set *types.MethodSet) (methods []meth
 		sig := fn.Signature()
 		concrete := sig.Recv() == nil || !types.IsInterface(sig.Recv().Type())
 		// The standard library's structs gain methods from release to release.
-		if !fn.Exported() || strings.HasPrefix(fn.Name(), "WIP") || s.perPlatform[[2]string{t.Obj().Name(), fn.Name()}] ||
-			concrete && (s.standard[fn.Pkg()] || slices.Contains(plumbing, fn.Name())) {
+		notTheAuthors := concrete && (s.standard[fn.Pkg()] || slices.Contains(boilerplateMethods, fn.Name()))
+		isOperation := fn.Exported() && !strings.HasPrefix(fn.Name(), "WIP")
+		if !isOperation || notTheAuthors || s.perPlatform[methodID{t.Obj().Name(), fn.Name()}] {
 			continue
 		}
 		s.visitAll(sig.Params())
@@ -49,7 +57,7 @@ func (s *surveyor) methods(t *types.Named, set *types.MethodSet) (methods []meth
 		if n := len(results); n > 0 && isError(results[n-1].Type()) {
 			results = results[:n-1]
 		}
-		m := method{field: field{fn.Name(), s.doc(fn)}, params: names(params)}
+		m := method{documented: documented{fn.Name(), s.doc(fn)}, params: names(params)}
 		if len(results) > 1 {
 			m.results = names(results)
 		}

@@ -13,7 +13,12 @@ import (
 	"strings"
 )
 
-const registryPath = "github.com/wipgo/wipgo/registry"
+const (
+	modulePath   = "github.com/wipgo/wipgo"
+	registryPath = modulePath + "/registry"
+	hostPath     = modulePath + "/wiphost"
+	wipPath      = modulePath + "/wip"
+)
 
 // A renderer writes entries as Go.
 type renderer struct {
@@ -121,12 +126,16 @@ func (r *renderer) qualifier(pkg *types.Package) string {
 
 // importName returns a name for the import that nothing else in the package has.
 func (r *renderer) importName(path, name string) string {
-	for n, try := 2, name; r.imports[path] == ""; n, try = n+1, name+strconv.Itoa(n) {
-		if !r.declares(try) && !slices.Contains(slices.Collect(maps.Values(r.imports)), try) {
-			r.imports[path] = try
-		}
+	if known := r.imports[path]; known != "" {
+		return known
 	}
-	return r.imports[path]
+	taken := slices.Collect(maps.Values(r.imports))
+	candidate := name
+	for n := 2; r.declares(candidate) || slices.Contains(taken, candidate); n++ {
+		candidate = name + strconv.Itoa(n)
+	}
+	r.imports[path] = candidate
+	return candidate
 }
 
 // importDeclaration puts the standard library first, as goimports does.

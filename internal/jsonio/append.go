@@ -36,7 +36,8 @@ func copyPlain(dst []byte, s string) bool {
 	case n >= 8:
 		for i := 0; i < n-8; i += 8 {
 			word := le.Uint64([]byte(s[i : i+8]))
-			if le.PutUint64(dst[i:], word); !plain(word) {
+			le.PutUint64(dst[i:], word)
+			if !plain(word) {
 				return false
 			}
 		}
@@ -50,17 +51,22 @@ func copyPlain(dst []byte, s string) bool {
 		return plain(uint64(head)<<32 | uint64(tail))
 	case n > 0:
 		dst[0], dst[n/2], dst[n-1] = s[0], s[n/2], s[n-1]
-		return plain(ones*' '<<24&math.MaxUint64 | uint64(s[0])<<16 | uint64(s[n/2])<<8 | uint64(s[n-1]))
+		const padding = (ones * ' ') &^ 0xFFFFFF // spaces in the five bytes that are unused
+		return plain(padding | uint64(s[0])<<16 | uint64(s[n/2])<<8 | uint64(s[n-1]))
 	}
 	return true
 }
 
+// ones times a byte repeats that byte through a word.
 const ones = 0x0101010101010101
 
 // plain reports whether no byte of word is a control character, a quote, a
 // backslash or outside ASCII. Subtracting sets the top bit of a byte that is less.
 func plain(word uint64) bool {
-	return (word|(word-ones*' ')|(word^ones*'"'-ones)|(word^ones*'\\'-ones))&(ones*0x80) == 0
+	control := word - ones*' '
+	quote := (word ^ ones*'"') - ones
+	backslash := (word ^ ones*'\\') - ones
+	return (word|control|quote|backslash)&(ones*0x80) == 0
 }
 
 // AppendLabel appends s as a JSON string where it is only read by people, so

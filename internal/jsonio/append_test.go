@@ -1,6 +1,7 @@
 package jsonio_test
 
 import (
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -49,7 +50,7 @@ func TestQuoteTailQuotesInPlace(t *testing.T) {
 	assert.Equal(t, "\"\ufffd\"", string(jsonio.AppendLabel(nil, "\xff")))
 }
 
-func TestAppendNumberAgreesWithJSONText(t *testing.T) {
+func TestAppendNumberAgreesWithEncodingJSON(t *testing.T) {
 	numbers := []float64{0, 1e-4, 5e-5, 1e-7, 0.1 + 0.2, 99999999999.9999, 1e11, 1e21, math.MaxFloat64, math.SmallestNonzeroFloat64}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 50_000 {
@@ -59,7 +60,7 @@ func TestAppendNumberAgreesWithJSONText(t *testing.T) {
 	for _, n := range numbers {
 		for _, f := range []float64{n, -n, math.Nextafter(n, 0), math.Nextafter(n, math.MaxFloat64)} {
 			got, err := jsonio.AppendNumber([]byte("0"), f, 64)
-			if want := jsontext.AppendFloat([]byte("0"), f, 64); err != nil || string(got) != string(want) {
+			if want, _ := json.Marshal(f); err != nil || string(got) != "0"+string(want) {
 				t.Fatalf("%v: got %s, %v; want %s", f, got, err, want)
 			}
 		}

@@ -78,7 +78,7 @@ func Choices(names []string, got []byte) string {
 	}
 	const shown = 12
 	typed := strings.ToLower(string(got[:min(len(got), 64)]))
-	best := slices.MinFunc(names, func(a, b string) int { return Unlikeness(a, typed) - Unlikeness(b, typed) })
+	best := slices.MinFunc(names, func(a, b string) int { return LetterDistance(a, typed) - LetterDistance(b, typed) })
 	list := []string{Show(best)}
 	for _, name := range names {
 		if len(list) == shown {
@@ -91,9 +91,9 @@ func Choices(names []string, got []byte) string {
 	return strings.Join(list, ", ")
 }
 
-// Unlikeness counts the letters that one word has and the other lacks, which
+// LetterDistance counts the letters that one word has and the other lacks, which
 // is zero for swapped letters and small for other slips.
-func Unlikeness(name, typed string) int {
+func LetterDistance(name, typed string) int {
 	var surplus [256]int
 	for _, c := range []byte(strings.ToLower(name)) {
 		surplus[c]++

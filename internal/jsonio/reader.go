@@ -17,12 +17,12 @@ var ErrTooDeep = errors.New("nested too deeply")
 // It leaves duplicate names to [Reader.Member] and [Reader.JSON], because a
 // closed object finds them with one bit each, and jsontext needs a set.
 type Reader struct {
-	dec     jsontext.Decoder
-	source  bytes.Buffer
-	data    []byte
-	escapes bool // data has a backslash
-	scratch []byte
-	room    int // levels of nesting still allowed
+	dec       jsontext.Decoder
+	source    bytes.Buffer
+	data      []byte
+	escapes   bool // data has a backslash
+	scratch   []byte
+	depthLeft int // levels of nesting still allowed
 }
 
 var (
@@ -40,13 +40,14 @@ func newReader(data []byte, nesting int, options []jsontext.Options) *Reader {
 	r := readers.Get().(*Reader)
 	r.source = *bytes.NewBuffer(data) // jsontext reads a bytes.Buffer in place
 	r.dec.Reset(&r.source, options...)
-	r.data, r.room, r.escapes = data, nesting, bytes.IndexByte(data, '\\') >= 0
+	r.data, r.depthLeft = data, nesting
+	r.escapes = bytes.IndexByte(data, '\\') >= 0
 	return r
 }
 
 // Release gives the Reader back. Text that it returned is no longer valid.
 func (r *Reader) Release() {
-	const keep = 64 << 10
+	const keep = 64 << 10 // a pooled Reader holds on to its input
 	if len(r.data) <= keep {
 		readers.Put(r)
 	}
@@ -77,7 +78,7 @@ func (r *Reader) Raw() ([]byte, error) { return r.dec.ReadValue() }
 func (r *Reader) JSON() ([]byte, error) {
 	raw, err := r.dec.ReadValue()
 	if err == nil && (raw[0] == '{' || raw[0] == '[') {
-		err = Inspect(raw, r.room)
+		err = Inspect(raw, r.depthLeft)
 	}
 	return raw, err
 }
@@ -110,7 +111,8 @@ func (r *Reader) open(bracket byte, want string) error {
 	if token[0] != bracket {
 		return mismatch(want, token)
 	}
-	if r.room--; r.room < 0 {
+	r.depthLeft--
+	if r.depthLeft < 0 {
 		return ErrTooDeep
 	}
 	return nil
@@ -130,7 +132,7 @@ func (r *Reader) More() bool {
 	if _, err := r.dec.ReadToken(); err != nil {
 		return true
 	}
-	r.room++
+	r.depthLeft++
 	return false
 }
 
@@ -142,7 +144,7 @@ func (r *Reader) Name() ([]byte, bool, error) {
 		return nil, false, err
 	}
 	if token[0] == '}' {
-		r.room++
+		r.depthLeft++
 		return nil, false, nil
 	}
 	name, err := r.unquote(token)
@@ -154,7 +156,9 @@ func (r *Reader) Name() ([]byte, bool, error) {
 func Inspect(data []byte, nesting int) error {
 	r := newReader(data, nesting, nil)
 	defer r.Release()
-	if len(data) <= nesting || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) <= nesting {
+	// With few brackets it cannot be too deep, and reading it whole is faster than by tokens.
+	fewBrackets := len(data) <= nesting || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) <= nesting
+	if fewBrackets {
 		if _, err := r.dec.ReadValue(); err != nil {
 			return err
 		}

@@ -184,7 +184,7 @@ func (r *Reader) Union(cases *Record, payload func(c int, r *Reader) error) (int
 	case !given && !cases.optional[c]:
 		return -1, Faultf(`case %s needs a "value"`, Show(cases.names[c]))
 	case early != nil:
-		inner := NewReader(early, r.room-1)
+		inner := NewReader(early, r.depthLeft-1)
 		defer inner.Release()
 		return c, InMember(payload(c, inner), "value")
 	}

@@ -36,7 +36,7 @@ func (r *Reader) Bool() (bool, error) {
 // Numeral reads a number and returns its digits.
 func (r *Reader) Numeral(want string) ([]byte, error) {
 	raw, err := r.token()
-	if err == nil && raw[0] != '-' && raw[0]-'0' > 9 {
+	if err == nil && raw[0] != '-' && (raw[0] < '0' || raw[0] > '9') {
 		return nil, mismatch(want, raw)
 	}
 	return raw, err
@@ -57,7 +57,8 @@ func (r *Reader) Integer() (int64, error) {
 		if c < '0' || c > '9' {
 			return 0, Faultf("want an integer, with no fraction or exponent, got %s", Clip(string(raw), 40))
 		}
-		if n = n*10 + int64(c-'0'); n > MaxInteger {
+		n = n*10 + int64(c-'0')
+		if n > MaxInteger {
 			return 0, Faultf("%s is outside the range of integers, ±%d", Clip(string(raw), 40), int64(MaxInteger))
 		}
 	}
@@ -109,7 +110,8 @@ func (r *Reader) unquote(raw []byte) ([]byte, error) {
 }
 
 func (r *Reader) unescape(raw []byte) (text []byte, err error) {
-	if text = raw[1 : len(raw)-1]; bytes.IndexByte(text, '\\') < 0 {
+	text = raw[1 : len(raw)-1]
+	if bytes.IndexByte(text, '\\') < 0 {
 		return text, nil
 	}
 	r.scratch, err = jsontext.AppendUnquote(r.scratch[:0], raw)

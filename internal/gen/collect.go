@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,21 +14,21 @@ import (
 type entry struct {
 	typ       types.Type
 	doc       string
-	fields    []field
+	fields    []documented
 	methods   []method
-	constants []field
+	constants []documented
 }
 
-// A field is a name with its documentation.
-type field struct{ name, doc string }
+// documented is the name of a field, a method or a constant, with its comment.
+type documented struct{ name, doc string }
 
 type method struct {
-	field
+	documented
 	params, results []string
 }
 
-// A surveyor finds the types that a package may publish, and makes their entries.
-type surveyor struct {
+// A collector finds the types that a package may publish, and makes their entries.
+type collector struct {
 	*target
 	marks   directives
 	enums   map[*types.TypeName][]constant
@@ -38,13 +37,15 @@ type surveyor struct {
 	notes   []string
 	depth   int // of generic instances, which code that does not compile can nest without end
 
-	perPlatform map[[2]string]bool // type and method
+	perPlatform map[methodID]bool // declared in files with build constraints
 }
+
+type methodID struct{ receiver, name string }
 
 const maxInstanceDepth = 12
 
-func survey(t *target, marks directives, enums map[*types.TypeName][]constant) *surveyor {
-	s := &surveyor{target: t, marks: marks, enums: enums, perPlatform: map[[2]string]bool{}}
+func collect(t *target, marks directives, enums map[*types.TypeName][]constant) *collector {
+	s := &collector{target: t, marks: marks, enums: enums, perPlatform: map[methodID]bool{}}
 	s.noteConstrained()
 	for _, name := range t.pkg.Scope().Names() {
 		obj := t.pkg.Scope().Lookup(name)
@@ -74,16 +75,16 @@ func publishes(callee types.Object) bool {
 	}
 	from := callee.Pkg().Path()
 	return from == registryPath ||
-		strings.HasPrefix(from, path.Dir(registryPath)+"/wiphost") && slices.Contains([]string{"Register", "Expose", "Replace"}, callee.Name())
+		strings.HasPrefix(from, hostPath) && slices.Contains([]string{"Register", "Expose", "Replace"}, callee.Name())
 }
 
 // noteConstrained finds what only some platforms declare.
-func (s *surveyor) noteConstrained() {
+func (s *collector) noteConstrained() {
 	for _, file := range s.constrained {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && len(fn.Recv.List) == 1 {
 				if receiver := typeIdent(fn.Recv.List[0].Type); receiver != nil {
-					s.perPlatform[[2]string{receiver.Name, fn.Name.Name}] = true
+					s.perPlatform[methodID{receiver.Name, fn.Name.Name}] = true
 				}
 			}
 		}
@@ -95,23 +96,23 @@ func (s *surveyor) noteConstrained() {
 	}
 }
 
-func (s *surveyor) leftOut(name string) {
+func (s *collector) leftOut(name string) {
 	s.notes = append(s.notes, fmt.Sprintf("%s.%s is left out, since its file has build constraints", s.pkg.Name(), name))
 }
 
-func (s *surveyor) visitAll(vars *types.Tuple) {
+func (s *collector) visitAll(vars *types.Tuple) {
 	for v := range vars.Variables() {
 		s.visit(v.Type())
 	}
 }
 
-func (s *surveyor) visitArguments(list *types.TypeList) {
+func (s *collector) visitArguments(list *types.TypeList) {
 	for t := range list.Types() {
 		s.visit(t)
 	}
 }
 
-func (s *surveyor) visit(t types.Type) {
+func (s *collector) visit(t types.Type) {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		s.visitNamed(t)
@@ -126,14 +127,14 @@ func (s *surveyor) visit(t types.Type) {
 	}
 }
 
-func (s *surveyor) add(t types.Type) *entry {
+func (s *collector) add(t types.Type) *entry {
 	e := &entry{typ: t}
 	s.seen.Set(t, e)
 	s.entries = append(s.entries, e)
 	return e
 }
 
-func (s *surveyor) visitNamed(t *types.Named) {
+func (s *collector) visitNamed(t *types.Named) {
 	obj, instance := t.Obj(), t.TypeArgs().Len() > 0
 	if s.seen.At(t) != nil || s.marks.has(obj, ignore) || t.TypeParams().Len() > t.TypeArgs().Len() || s.depth > maxInstanceDepth {
 		return
@@ -145,11 +146,12 @@ func (s *surveyor) visitNamed(t *types.Named) {
 	}
 	s.visitArguments(t.TypeArgs())
 	// Another package has its own file, which cannot foresee this one's instances.
-	if obj.Pkg() != s.pkg && (!instance || s.standard[obj.Pkg()]) {
+	// The standard library's types and wip.Patch need no entry.
+	if obj.Pkg() != s.pkg && (!instance || s.standard[obj.Pkg()] || obj.Pkg().Path() == wipPath) {
 		return
 	}
 	var receiver types.Type = types.NewPointer(t)
-	documented := false
+	hasOwnDoc := false
 	switch under := t.Underlying().(type) {
 	case *types.Pointer: // options for it would land on what it points to
 		s.visit(under)
@@ -158,29 +160,29 @@ func (s *surveyor) visitNamed(t *types.Named) {
 		if !under.IsMethodSet() {
 			return
 		}
-		receiver, documented = t, true
+		receiver, hasOwnDoc = t, true
 		if slices.Contains(slices.Collect(under.EmbeddedTypes()), types.Type(types.Typ[types.Invalid])) {
 			s.notes = append(s.notes, fmt.Sprintf("%s.%s embeds an interface that is missing or in a file with build constraints, so its methods are left out",
 				s.pkg.Name(), obj.Name()))
 		}
 	case *types.Struct:
-		e.fields, documented = s.fields(under), true
+		e.fields, hasOwnDoc = s.fields(under), true
 	default:
 		s.visit(under)
 	}
 	for _, c := range s.enums[obj] {
-		e.constants = append(e.constants, field{c.Name(), s.doc(c)})
+		e.constants = append(e.constants, documented{c.Name(), s.doc(c)})
 	}
 	set := types.NewMethodSet(receiver)
 	e.methods = s.methods(t, set)
-	if documented || len(e.constants) > 0 || set.Len() > 0 {
+	if hasOwnDoc || len(e.constants) > 0 || set.Len() > 0 {
 		e.doc = s.doc(obj)
 	}
 }
 
 // visitUnnamed keeps only the comments that all spellings of the struct share,
 // since they are one type to reflection.
-func (s *surveyor) visitUnnamed(t *types.Struct) {
+func (s *collector) visitUnnamed(t *types.Struct) {
 	fields := s.fields(t)
 	e, again := s.seen.At(t).(*entry)
 	if !again {
@@ -192,7 +194,7 @@ func (s *surveyor) visitUnnamed(t *types.Struct) {
 			s.notes = append(s.notes, fmt.Sprintf("%s: the comment on the field %s is left out, since identical unnamed structs differ in it; name the structs", s.pkg.Name(), f.name))
 		}
 	}
-	e.fields = slices.DeleteFunc(e.fields, func(f field) bool { return !slices.Contains(fields, f) })
+	e.fields = slices.DeleteFunc(e.fields, func(f documented) bool { return !slices.Contains(fields, f) })
 }
 
-func (s *surveyor) doc(obj types.Object) string { return s.comments[obj.Pos()].text(obj.Name()) }
+func (s *collector) doc(obj types.Object) string { return s.comments[obj.Pos()].text(obj.Name()) }
