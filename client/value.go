@@ -16,13 +16,14 @@ import (
 )
 
 func encodeArguments(arguments any) ([]byte, error) {
+	if raw, ok := arguments.(json.RawMessage); ok { // no case of its own: in Go 1.27 it is jsontext.Value
+		arguments = jsontext.Value(raw)
+	}
 	var text []byte
 	var err error
 	switch given := arguments.(type) {
 	case nil:
 	case jsontext.Value:
-		text = given
-	case json.RawMessage:
 		text = given
 	case []byte:
 		text = given
@@ -88,11 +89,12 @@ func checkDestination(result any) error {
 
 // decodeResult stores a valid value of type t.
 func decodeResult(t *wip.Type, value []byte, result any) error {
+	if raw, ok := result.(*json.RawMessage); ok {
+		result = (*jsontext.Value)(raw)
+	}
 	var err error
 	switch into := result.(type) {
 	case *jsontext.Value:
-		*into = value
-	case *json.RawMessage:
 		*into = value
 	case *Union:
 		err = into.UnmarshalJSON(value)
