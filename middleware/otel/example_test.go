@@ -34,5 +34,5 @@ func ExampleMiddleware() {
 		log.Fatal(err)
 	}
 	fmt.Println(spans.GetSpans()[0].Name)
-	// Output: call_operation lamp#toggle
+	// Output: lamp/toggle
 }

@@ -9,6 +9,8 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/propagation"
+	semconv "go.opentelemetry.io/otel/semconv/v1.45.0"
+	"go.opentelemetry.io/otel/semconv/v1.45.0/rpcconv"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
@@ -20,18 +22,17 @@ import (
 const (
 	instrumentation = "github.com/wipgo/wipgo/middleware/otel"
 
+	system      = "wip"    // rpc.system.name
+	otherMethod = "_OTHER" // what the conventions call a method that the server does not recognize
+
 	keyRoute     attribute.Key = "wip.route"
 	keyPath      attribute.Key = "wip.path"
 	keyScope     attribute.Key = "wip.scope"
 	keyInterface attribute.Key = "wip.interface"
 	keyOperation attribute.Key = "wip.operation"
-	keyError     attribute.Key = "error.type"
 
 	maxText = 256 // bytes of a path or a name in a span
 )
-
-// The SDK's own buckets are made for milliseconds.
-var buckets = []float64{0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30}
 
 // An Option replaces one of OpenTelemetry's globals.
 type Option func(*config)
@@ -69,13 +70,12 @@ func Middleware(options ...Option) wiphost.Middleware {
 	if c.propagator == nil {
 		c.propagator = propagation.NewCompositeTextMapPropagator(propagation.TraceContext{}, otel.GetTextMapPropagator())
 	}
-	duration, err := c.meters.Meter(instrumentation).Float64Histogram("wip.server.duration",
-		metric.WithUnit("s"), metric.WithDescription("How long the Host took to answer an interaction."),
-		metric.WithExplicitBucketBoundaries(buckets...))
+	duration, err := rpcconv.NewServerCallDuration(c.meters.Meter(instrumentation, metric.WithSchemaURL(semconv.SchemaURL)))
 	if err != nil {
 		return wiphost.Middleware{Err: err}
 	}
-	r := &reporter{tracer: c.traces.Tracer(instrumentation), duration: duration, propagator: c.propagator}
+	tracer := c.traces.Tracer(instrumentation, trace.WithSchemaURL(semconv.SchemaURL))
+	r := &reporter{tracer: tracer, duration: duration.Inst(), propagator: c.propagator}
 	return wiphost.Middleware{Around: r.around}
 }
 
@@ -100,7 +100,7 @@ func (r *reporter) around(ctx context.Context, in wiphost.Interaction) (context.
 	ctx, span := r.tracer.Start(ctx, string(in.Route), kind...)
 	return ctx, func(out wiphost.Outcome) {
 		if r.duration.Enabled(ctx) {
-			r.duration.Record(ctx, time.Since(start).Seconds(), metric.WithAttributeSet(labels(&in, out)))
+			r.duration.Record(ctx, time.Since(start).Seconds(), metric.WithAttributeSet(attribute.NewSet(labels(&in, out)...)))
 		}
 		if span.IsRecording() {
 			describe(span, &in, out)
@@ -109,45 +109,58 @@ func (r *reporter) around(ctx context.Context, in wiphost.Interaction) (context.
 	}
 }
 
+// method returns rpc.method: a call's Interface and operation, or the name of
+// another route. A caller can invent a name, so only a declared one is used.
+func method(in *wiphost.Interaction, out wiphost.Outcome) string {
+	switch {
+	case in.Route != wip.RouteCallOperation:
+		return string(in.Route)
+	case out.Declared:
+		return in.Interface.Name + "/" + in.Operation
+	}
+	return otherMethod
+}
+
+// hostFailed tells a failure of the Host from a refusal, which is the caller's error.
+func hostFailed(out wiphost.Outcome) bool {
+	return out.Failure != nil && (out.Failure.Code == wip.CodeInternal || out.Failure.Code == wip.CodeOperationOutcomeUnknown)
+}
+
 // labels holds only what the Host itself declares. A scope is a path, and with
 // a pattern there is one for each Object, so it is no label.
-func labels(in *wiphost.Interaction, out wiphost.Outcome) attribute.Set {
-	attrs := make([]attribute.KeyValue, 0, 4)
+func labels(in *wiphost.Interaction, out wiphost.Outcome) []attribute.KeyValue {
+	status := "ok"
 	if out.Failure != nil {
-		attrs = append(attrs, keyError.String(string(out.Failure.Code)))
+		status = string(out.Failure.Code)
 	}
-	if out.Declared {
-		if attrs = append(attrs, keyInterface.String(in.Interface.Name)); in.Route == wip.RouteCallOperation {
-			attrs = append(attrs, keyOperation.String(in.Operation))
-		}
+	attrs := append(make([]attribute.KeyValue, 0, 5),
+		semconv.RPCSystemNameKey.String(system), semconv.RPCMethod(method(in, out)), semconv.RPCStatusCode(status), keyRoute.String(string(in.Route)))
+	if hostFailed(out) {
+		attrs = append(attrs, semconv.ErrorTypeKey.String(status))
 	}
-	return attribute.NewSet(append(attrs, keyRoute.String(string(in.Route)))...)
+	return attrs
 }
 
 func describe(span trace.Span, in *wiphost.Interaction, out wiphost.Outcome) {
-	attrs := append(make([]attribute.KeyValue, 0, 6), keyRoute.String(string(in.Route)))
-	add := func(key attribute.Key, text string) {
+	attrs := labels(in, out)
+	addSent := func(key attribute.Key, text string) {
 		if text != "" {
 			attrs = append(attrs, key.String(textview.Escape(jsonio.Clip(text, maxText))))
 		}
 	}
-	add(keyPath, string(in.Path))
-	add(keyScope, string(in.Interface.Scope))
-	add(keyInterface, in.Interface.Name)
-	add(keyOperation, in.Operation)
-	if f := out.Failure; f != nil {
-		add(keyError, string(f.Code))
-		if f.Code == wip.CodeInternal || f.Code == wip.CodeOperationOutcomeUnknown {
-			span.SetStatus(codes.Error, string(f.Code))
-		}
-	}
-	span.SetAttributes(attrs...)
+	addSent(keyPath, string(in.Path))
+	addSent(keyScope, string(in.Interface.Scope))
+	addSent(keyInterface, in.Interface.Name)
+	addSent(keyOperation, in.Operation)
 
 	// Back ends make metrics of span names, so those are as few as labels.
-	switch {
-	case out.Declared && in.Route == wip.RouteCallOperation:
-		span.SetName(string(in.Route) + " " + in.Interface.Name + "#" + in.Operation)
-	case out.Declared:
-		span.SetName(string(in.Route) + " " + in.Interface.Name)
+	if name := method(in, out); name != otherMethod {
+		span.SetName(name)
+	} else if in.Operation != "" {
+		addSent(semconv.RPCMethodOriginalKey, in.Interface.Name+"/"+in.Operation)
+	}
+	span.SetAttributes(attrs...)
+	if hostFailed(out) {
+		span.SetStatus(codes.Error, string(out.Failure.Code))
 	}
 }

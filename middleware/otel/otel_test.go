@@ -78,7 +78,7 @@ func (r *rig) points(t *testing.T) []metricdata.HistogramDataPoint[float64] {
 	var all metricdata.ResourceMetrics
 	require.NoError(t, r.reader.Collect(t.Context(), &all))
 	m := all.ScopeMetrics[0].Metrics[0]
-	assert.Equal(t, "wip.server.duration s", m.Name+" "+m.Unit)
+	assert.Equal(t, "rpc.server.call.duration s", m.Name+" "+m.Unit)
 	return m.Data.(metricdata.Histogram[float64]).DataPoints
 }
 
@@ -92,16 +92,19 @@ func text(attrs []attribute.KeyValue) string {
 }
 
 func TestSpanAndLabelsSayWhatHappenedAndNothingOfArguments(t *testing.T) {
-	const declared = "wip.interface=repo,wip.operation=%s,wip.route=call_operation"
+	labels := func(method, status string) string {
+		return "rpc.method=" + method + ",rpc.status_code=" + status + ",rpc.system.name=wip,wip.route=call_operation"
+	}
+	const unknown = "operation_outcome_unknown"
 	for _, tt := range []struct {
 		operation, name, labels string
 		status                  codes.Code
 	}{
-		{"echo", "call_operation repo#echo", fmt.Sprintf(declared, "echo"), codes.Unset},
-		{"refuse", "call_operation repo#refuse", "error.type=invalid_arguments," + fmt.Sprintf(declared, "refuse"), codes.Unset},
-		{"fail", "call_operation repo#fail", "error.type=operation_outcome_unknown," + fmt.Sprintf(declared, "fail"), codes.Error},
-		{"panic", "call_operation repo#panic", "error.type=operation_outcome_unknown," + fmt.Sprintf(declared, "panic"), codes.Error},
-		{"invented", "call_operation", "error.type=operation_not_found,wip.route=call_operation", codes.Unset},
+		{"echo", "repo/echo", labels("repo/echo", "ok"), codes.Unset},
+		{"refuse", "repo/refuse", labels("repo/refuse", "invalid_arguments"), codes.Unset},
+		{"fail", "repo/fail", "error.type=" + unknown + "," + labels("repo/fail", unknown), codes.Error},
+		{"panic", "repo/panic", "error.type=" + unknown + "," + labels("repo/panic", unknown), codes.Error},
+		{"invented", "call_operation", labels("_OTHER", "operation_not_found"), codes.Unset},
 	} {
 		t.Run(tt.operation, func(t *testing.T) {
 			r := newRig()
@@ -113,6 +116,8 @@ func TestSpanAndLabelsSayWhatHappenedAndNothingOfArguments(t *testing.T) {
 			assert.Equal(t, tt.status, spans[0].Status.Code)
 			assert.Contains(t, text(spans[0].Attributes), "wip.interface=repo,wip.operation="+tt.operation+",wip.path=/repos/a,wip.route=call_operation,wip.scope=/repos/a")
 			assert.Equal(t, tt.labels, text(points[0].Attributes.ToSlice()))
+			assert.Subset(t, spans[0].Attributes, points[0].Attributes.ToSlice())
+			assert.Equal(t, tt.operation == "invented", strings.Contains(text(spans[0].Attributes), "rpc.method_original=repo/invented"))
 			assert.NotContains(t, fmt.Sprint(text(spans[0].Attributes), spans[0].Status, spans[0].Events), "hunter2")
 		})
 	}
@@ -132,15 +137,14 @@ func TestCallersCannotMultiplySeries(t *testing.T) {
 	}
 	counts := map[string]uint64{}
 	for _, p := range r.points(t) {
-		counts[text(p.Attributes.ToSlice())] = p.Count
+		method, _ := p.Attributes.Value("rpc.method")
+		status, _ := p.Attributes.Value("rpc.status_code")
+		counts[method.AsString()+" "+status.AsString()] = p.Count
 	}
 	assert.Equal(t, map[string]uint64{
-		"wip.route=observe":                                              20,
-		"error.type=not_found,wip.route=observe":                         20,
-		"wip.interface=repo,wip.route=fetch_interface":                   20,
-		"error.type=interface_not_found,wip.route=fetch_interface":       20,
-		"wip.interface=repo,wip.operation=echo,wip.route=call_operation": 20,
-		"error.type=interface_mismatch,wip.route=call_operation":         20,
+		"observe ok": 20, "observe not_found": 20,
+		"fetch_interface ok": 20, "fetch_interface interface_not_found": 20,
+		"repo/echo ok": 20, "_OTHER interface_mismatch": 20,
 	}, counts)
 }
 
@@ -149,7 +153,7 @@ func TestStrangersTextInASpanIsBounded(t *testing.T) {
 	_, _ = r.local(t).CallOperation(t.Context(), call("/repos/a", "repo", "\x1b[2J"+strings.Repeat("é", 1<<19)))
 	attrs := text(r.spans.GetSpans()[0].Attributes)
 	assert.Contains(t, attrs, "u001b[2Jéé")
-	assert.Less(t, len(attrs), 500)
+	assert.Less(t, len(attrs), 1000)
 }
 
 func TestDurationIsInSeconds(t *testing.T) {
