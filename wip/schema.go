@@ -11,24 +11,26 @@ import (
 // concurrent use.
 type Schema struct {
 	definitions map[string]*Type
-	named       map[string]*shape
-	operations  map[string]operationShapes
+	named       map[string]*compiledType
+	operations  map[string]compiledOperation
 }
 
-type operationShapes struct{ arguments, result *shape }
+type compiledOperation struct{ arguments, result *compiledType }
 
-// A shape is a Type with its names resolved. Uses of a named type share one.
-type shape struct {
-	kind    Kind
-	entries bool           // a value may hold a typed entry
-	members *jsonio.Record // fields or cases
-	parts   []part         // fields, cases, or a list's one item
+// A compiledType is a Type with its names resolved. Uses of a named type share one.
+type compiledType struct {
+	kind       Kind
+	hasEntries bool           // a value may hold a typed entry
+	form       form           // of a string or json, if its documentation gives one
+	hasForms   bool           // a value may hold one that has a form
+	members    *jsonio.Record // fields or cases
+	parts      []part         // fields, cases, or a list's one item
 }
 
 type part struct {
 	name     string
-	optional bool   // a field that may be left out, or a case without a payload
-	shape    *shape // nil for a case without a payload
+	optional bool          // a field that may be left out, or a case without a payload
+	typ      *compiledType // nil for a case without a payload
 }
 
 // NewSchema returns the Schema of d, which must be valid (see
@@ -36,8 +38,8 @@ type part struct {
 func NewSchema(d *Descriptor) *Schema {
 	s := &Schema{
 		definitions: make(map[string]*Type, len(d.Types)),
-		named:       make(map[string]*shape, len(d.Types)),
-		operations:  make(map[string]operationShapes, len(d.Operations)),
+		named:       make(map[string]*compiledType, len(d.Types)),
+		operations:  make(map[string]compiledOperation, len(d.Operations)),
 	}
 	for i := range d.Types {
 		s.definitions[d.Types[i].Name] = &d.Types[i].Definition
@@ -47,7 +49,7 @@ func NewSchema(d *Descriptor) *Schema {
 	}
 	for i := range d.Operations {
 		op := &d.Operations[i]
-		s.operations[op.Name] = operationShapes{
+		s.operations[op.Name] = compiledOperation{
 			arguments: s.compile(&Type{Kind: KindRecord, Fields: op.Parameters}),
 			result:    s.compile(&op.Returns.Type),
 		}
@@ -55,7 +57,7 @@ func NewSchema(d *Descriptor) *Schema {
 	return s
 }
 
-func (s *Schema) compile(t *Type) *shape {
+func (s *Schema) compile(t *Type) *compiledType {
 	if t == nil {
 		return nil
 	}
@@ -65,28 +67,31 @@ func (s *Schema) compile(t *Type) *shape {
 		}
 		return s.named[t.Name]
 	}
-	sh := &shape{kind: t.Kind, entries: t.Kind == KindEntry}
+	compiled := &compiledType{kind: t.Kind, hasEntries: t.Kind == KindEntry}
 	switch t.Kind {
 	case KindList:
-		sh.parts = []part{{shape: s.compile(t.Items)}}
+		compiled.parts = []part{{typ: s.compile(t.Items)}}
 	case KindRecord:
 		for i, f := range t.Fields {
-			sh.parts = append(sh.parts, part{f.Name, !f.Required, s.compile(&t.Fields[i].Type)})
+			compiled.parts = append(compiled.parts, part{f.Name, !f.Required, s.compile(&t.Fields[i].Type).documented(f.Documentation)})
 		}
 	case KindEnum, KindUnion:
 		for _, c := range t.Cases {
-			sh.parts = append(sh.parts, part{c.Name, c.Payload == nil, s.compile(c.Payload)})
+			compiled.parts = append(compiled.parts, part{c.Name, c.Payload == nil, s.compile(c.Payload).documented(c.Documentation)})
 		}
 	default:
-		return sh
+		return compiled
 	}
-	names, optional := make([]string, len(sh.parts)), make([]bool, len(sh.parts))
-	for i, p := range sh.parts {
+	names, optional := make([]string, len(compiled.parts)), make([]bool, len(compiled.parts))
+	for i, p := range compiled.parts {
 		names[i], optional[i] = p.name, p.optional
-		sh.entries = sh.entries || p.shape != nil && p.shape.entries
+		if p.typ != nil {
+			compiled.hasEntries = compiled.hasEntries || p.typ.hasEntries
+			compiled.hasForms = compiled.hasForms || p.typ.hasForms
+		}
 	}
-	sh.members = jsonio.NewRecord(names, optional)
-	return sh
+	compiled.members = jsonio.NewRecord(names, optional)
+	return compiled
 }
 
 // Resolve returns t, or the definition that it names. t must come from the
@@ -125,7 +130,7 @@ func (s *Schema) Value(t *Type, value []byte, walk Walk) ([]byte, error) {
 	return walk.run(s.compile(t), value)
 }
 
-func (s *Schema) operation(name string) (operationShapes, error) {
+func (s *Schema) operation(name string) (compiledOperation, error) {
 	op, ok := s.operations[name]
 	if !ok {
 		declared := slices.Sorted(maps.Keys(s.operations))

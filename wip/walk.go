@@ -27,15 +27,20 @@ type Walk struct {
 
 	// Lenient first converts what people and models type, by the declared type:
 	//
-	//   - "10", 10.0 or 1e1 for an integer, "1.5" for a number, "true" for a boolean
-	//   - an integer or a boolean for a string
+	//   - "10", 10.0 or 1e1 for an integer, "1.5" for a number
+	//   - "true", "yes" or "on" for a boolean, and their opposites
+	//   - a number or a boolean for a string, as written, unless it looks rounded
 	//   - a case in other letter case or with spaces around it, if only one fits
-	//   - an entry with a trailing slash
+	//   - an entry with "." or doubled slashes in it, or a slash at its end
+	//   - an object for a map, which is a list of {key, value}
 	//   - JSON in a string for a list, a record, a union, unit or all the arguments
 	//   - the bare name of a union's case that has no payload
-	//   - null for a member that may be left out, and null or nothing for all the arguments
+	//   - null, "null" or "" for a member that may be left out and has no such
+	//     value, and any of them or nothing for all the arguments
 	//
-	// What is valid as it stands keeps its meaning, so json is never converted.
+	// What is valid as it stands keeps its meaning, except in two forms that a
+	// wipgo Host names in a field's documentation. A time may have a space for
+	// its "T" and an offset such as +0000, and a JSON object may come in a string.
 	Lenient bool
 
 	// Nesting is how many lists and objects may lie inside each other; 0 means
@@ -43,11 +48,12 @@ type Walk struct {
 	Nesting int
 }
 
-func (w Walk) run(s *shape, value []byte) ([]byte, error) {
+func (w Walk) run(s *compiledType, value []byte) ([]byte, error) {
 	nesting := cmp.Or(w.Nesting, DefaultNesting)
 	err := checkValue(s, value, nesting)
-	if err != nil && w.Lenient {
-		if value, err = convertValue(s, value, nesting); err == nil {
+	if w.Lenient && (err != nil || s.hasForms) {
+		value, err = convertValue(s, value, nesting)
+		if err == nil {
 			err = checkValue(s, value, nesting)
 		}
 	}
@@ -56,7 +62,7 @@ func (w Walk) run(s *shape, value []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%w: the limit is %d levels", ErrTooDeep, nesting)
 	case err != nil:
 		return nil, err
-	case w.Entry == nil || !s.entries:
+	case w.Entry == nil || !s.hasEntries:
 		return value, nil
 	}
 	return translateValue(s, value, nesting, w.Entry)
@@ -72,7 +78,7 @@ func read(value []byte, nesting int, one func(*jsonio.Reader) error) error {
 	return r.End()
 }
 
-func checkValue(s *shape, value []byte, nesting int) error {
+func checkValue(s *compiledType, value []byte, nesting int) error {
 	if len(value) == 0 {
 		return jsonio.Faultf("want JSON, got nothing")
 	}
@@ -84,7 +90,7 @@ type checker struct {
 	scratch []byte // for decoded bytes, which nobody wants
 }
 
-func (c *checker) check(r *jsonio.Reader, s *shape) (err error) {
+func (c *checker) check(r *jsonio.Reader, s *compiledType) (err error) {
 	switch s.kind {
 	case KindUnit:
 		err = r.Null()
@@ -103,11 +109,11 @@ func (c *checker) check(r *jsonio.Reader, s *shape) (err error) {
 	case KindEnum:
 		_, err = r.Case(s.members)
 	case KindList:
-		err = r.List(func() error { return c.check(r, s.parts[0].shape) })
+		err = r.List(func() error { return c.check(r, s.parts[0].typ) })
 	case KindRecord:
-		err = r.Object(s.members, func(i int) error { return c.check(r, s.parts[i].shape) })
+		err = r.Object(s.members, func(i int) error { return c.check(r, s.parts[i].typ) })
 	case KindUnion:
-		_, err = r.Union(s.members, func(i int, r *jsonio.Reader) error { return c.check(r, s.parts[i].shape) })
+		_, err = r.Union(s.members, func(i int, r *jsonio.Reader) error { return c.check(r, s.parts[i].typ) })
 	default:
 		_, err = r.JSON()
 	}
@@ -140,31 +146,19 @@ func (w *rewriter) separate() {
 	}
 }
 
-func (w *rewriter) list(r *jsonio.Reader, s *shape, item func(*jsonio.Reader, *shape) error) error {
+func (w *rewriter) list(r *jsonio.Reader, s *compiledType, item func(*jsonio.Reader, *compiledType) error) error {
 	w.out = append(w.out, '[')
 	err := r.List(func() error {
 		w.separate()
-		return item(r, s.parts[0].shape)
+		return item(r, s.parts[0].typ)
 	})
 	w.out = append(w.out, ']')
 	return err
 }
 
-// record drops a null that stands for a member left out, which only a lenient
-// walk can meet.
-func (w *rewriter) record(r *jsonio.Reader, s *shape, member func(*jsonio.Reader, *shape) error) error {
-	w.out = append(w.out, '{')
-	err := r.Object(s.members, func(i int) error {
-		p := s.parts[i]
-		if p.optional && p.shape.kind != KindUnit && p.shape.kind != KindJSON && r.Peek() == 'n' {
-			return r.Null()
-		}
-		w.separate()
-		w.out = append(jsonio.AppendLabel(w.out, p.name), ':')
-		return member(r, p.shape)
-	})
-	w.out = append(w.out, '}')
-	return err
+func (w *rewriter) openMember(name string) {
+	w.separate()
+	w.out = append(jsonio.AppendLabel(w.out, name), ':')
 }
 
 func (w *rewriter) openUnion(name string) {
@@ -178,7 +172,7 @@ type translator struct {
 	refusal error
 }
 
-func translateValue(s *shape, value []byte, nesting int, entry func(Path) (Path, error)) ([]byte, error) {
+func translateValue(s *compiledType, value []byte, nesting int, entry func(Path) (Path, error)) ([]byte, error) {
 	t := translator{rewriter: rewriter{make([]byte, 0, len(value)+len(value)/4)}, entry: entry}
 	err := read(value, nesting, func(r *jsonio.Reader) error { return t.translate(r, s) })
 	if err == nil {
@@ -193,14 +187,14 @@ func translateValue(s *shape, value []byte, nesting int, entry func(Path) (Path,
 	return nil, err
 }
 
-func (t *translator) translate(r *jsonio.Reader, s *shape) error {
+func (t *translator) translate(r *jsonio.Reader, s *compiledType) error {
 	switch {
-	case !s.entries:
+	case !s.hasEntries:
 		return t.copy(r)
 	case s.kind == KindList:
 		return t.list(r, s, t.translate)
 	case s.kind == KindRecord:
-		return t.record(r, s, t.translate)
+		return t.record(r, s)
 	case s.kind == KindUnion:
 		return t.union(r, s)
 	}
@@ -208,22 +202,33 @@ func (t *translator) translate(r *jsonio.Reader, s *shape) error {
 	if err != nil {
 		return err
 	}
-	var path Path
-	if path, t.refusal = t.entry(Path(text)); t.refusal == nil {
-		t.refusal = path.Check()
+	path, err := t.entry(Path(text))
+	if err == nil {
+		err = path.Check()
 	}
-	if t.refusal != nil {
+	if err != nil {
+		t.refusal = err
 		return jsonio.Faultf("refused") // gathers the place on its way up
 	}
 	t.out = jsonio.AppendLabel(t.out, string(path))
 	return nil
 }
 
-func (t *translator) union(r *jsonio.Reader, s *shape) error {
+func (t *translator) record(r *jsonio.Reader, s *compiledType) error {
+	t.out = append(t.out, '{')
+	err := r.Object(s.members, func(i int) error {
+		t.openMember(s.parts[i].name)
+		return t.translate(r, s.parts[i].typ)
+	})
+	t.out = append(t.out, '}')
+	return err
+}
+
+func (t *translator) union(r *jsonio.Reader, s *compiledType) error {
 	i, err := r.Union(s.members, func(i int, r *jsonio.Reader) error {
 		t.openUnion(s.parts[i].name)
 		t.out = append(t.out, `,"value":`...)
-		return t.translate(r, s.parts[i].shape)
+		return t.translate(r, s.parts[i].typ)
 	})
 	if err == nil && s.parts[i].optional {
 		t.openUnion(s.parts[i].name)

@@ -3,8 +3,6 @@ package wip
 import (
 	"bytes"
 	"errors"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -48,7 +46,7 @@ type converter struct {
 	nesting int
 }
 
-func convertValue(s *shape, value []byte, nesting int) ([]byte, error) {
+func convertValue(s *compiledType, value []byte, nesting int) ([]byte, error) {
 	c := converter{nesting: nesting}
 	if value = trim(value); len(value) == 0 {
 		return nil, nil
@@ -57,20 +55,24 @@ func convertValue(s *shape, value []byte, nesting int) ([]byte, error) {
 	return c.out, err
 }
 
-func (c *converter) whole(value []byte, s *shape) error {
+func (c *converter) whole(value []byte, s *compiledType) error {
 	return read(value, c.nesting, func(r *jsonio.Reader) error { return c.convert(r, s) })
 }
 
-func (c *converter) convert(r *jsonio.Reader, s *shape) error {
-	switch next := r.Peek(); {
-	case s.kind == KindJSON || s.kind == KindBytes:
+func (c *converter) convert(r *jsonio.Reader, s *compiledType) error {
+	next := r.Peek()
+	asItStands := s.form == noForm && (s.kind == KindJSON || s.kind == KindBytes || s.kind == KindString && next == '"')
+	switch {
+	case asItStands:
 	case next == '[' && s.kind == KindList:
 		return c.list(r, s, c.convert)
+	case next == '{' && s.isMap():
+		return c.pairs(r, s.parts[0].typ)
 	case next == '{' && s.kind == KindRecord:
-		return c.record(r, s, c.convert)
+		return c.record(r, s)
 	case next == '{' && s.kind == KindUnion:
 		return c.union(r, s)
-	case next == '"' && s.kind != KindString:
+	case next == '"':
 		text, err := r.Text("a string")
 		if err != nil {
 			return err
@@ -78,67 +80,168 @@ func (c *converter) convert(r *jsonio.Reader, s *shape) error {
 		return c.text(string(text), s)
 	case next == '0' || next == 't' || next == 'f':
 		raw, err := r.Raw()
-		if err == nil {
-			c.literal(string(raw), s)
+		if err != nil {
+			return err
 		}
-		return err
+		return c.literal(string(raw), s)
 	}
 	return c.copy(r)
 }
 
-// literal converts a number or a boolean.
-func (c *converter) literal(raw string, s *shape) {
-	// A fraction or a long number may have lost digits on its way here.
-	asTyped := raw == "true" || raw == "false" || len(raw) <= 15 && !strings.ContainsAny(raw, ".eE")
-	switch {
-	case s.kind == KindInteger:
-		c.out = append(c.out, plainInteger(raw)...)
-	case asTyped && (s.kind == KindString || s.kind == KindEnum):
-		c.out = jsonio.AppendLabel(c.out, s.caseLike(raw))
-	default:
-		c.out = append(c.out, raw...)
+func (c *converter) record(r *jsonio.Reader, s *compiledType) error {
+	c.out = append(c.out, '{')
+	err := r.Object(s.members, func(i int) error {
+		field := s.parts[i]
+		next := r.Peek()
+		if !field.optional || next != 'n' && next != '"' {
+			c.openMember(field.name)
+			return c.convert(r, field.typ)
+		}
+		raw, err := r.Raw()
+		if err != nil || field.typ.meansLeftOut(string(raw)) {
+			return err
+		}
+		c.openMember(field.name)
+		return c.whole(raw, field.typ)
+	})
+	c.out = append(c.out, '}')
+	return err
+}
+
+// meansLeftOut reports whether raw is what models send for an optional member
+// that they have no value for, and is not itself a value of the type.
+func (s *compiledType) meansLeftOut(raw string) bool {
+	if raw == "null" {
+		return s.kind != KindUnit && s.kind != KindJSON
+	}
+	if raw != `""` && raw != `"null"` {
+		return false
+	}
+	switch s.kind {
+	case KindString, KindJSON:
+		return s.form != noForm
+	case KindEnum, KindUnion:
+		return s.part(strings.Trim(raw, `"`)) == nil
+	}
+	return s.kind != KindUnit && s.kind != KindBytes
+}
+
+// part returns the field or the case of that name, or nil.
+func (s *compiledType) part(name string) *part {
+	for i := range s.parts {
+		if s.parts[i].name == name {
+			return &s.parts[i]
+		}
+	}
+	return nil
+}
+
+// isMap reports whether s is a list of {key, value}, as a Go map travels.
+func (s *compiledType) isMap() bool {
+	if s.kind != KindList {
+		return false
+	}
+	item := s.parts[0].typ
+	return item.kind == KindRecord && len(item.parts) == 2 && item.part("key") != nil && item.part("value") != nil
+}
+
+// pairs writes an object as a list of {key, value}.
+func (c *converter) pairs(r *jsonio.Reader, pair *compiledType) error {
+	if err := r.OpenObject(); err != nil {
+		return err
+	}
+	c.out = append(c.out, '[')
+	seen := map[string]bool{}
+	for {
+		name, more, err := r.Name()
+		if err != nil || !more {
+			c.out = append(c.out, ']')
+			return err
+		}
+		key := string(name)
+		if seen[key] {
+			return jsonio.Faultf("duplicate member %s", jsonio.Show(key))
+		}
+		seen[key] = true
+		c.separate()
+		c.out = append(c.out, `{"key":`...)
+		if err := c.whole(jsonio.AppendLabel(nil, key), pair.part("key").typ); err != nil {
+			return jsonio.InKey(err, key)
+		}
+		c.out = append(c.out, `,"value":`...)
+		if err := c.convert(r, pair.part("value").typ); err != nil {
+			return jsonio.InKey(err, key)
+		}
+		c.out = append(c.out, '}')
 	}
 }
 
+// literal converts a number or a boolean.
+func (c *converter) literal(raw string, s *compiledType) error {
+	switch {
+	case s.kind == KindInteger:
+		c.out = append(c.out, plainInteger(raw)...)
+	case s.kind != KindString && s.kind != KindEnum:
+		c.out = append(c.out, raw...)
+	case looksRounded(raw):
+		return jsonio.Faultf("want a string; put %s in quotes, since as a number it may have lost digits", jsonio.Clip(raw, 40))
+	default:
+		c.out = jsonio.AppendLabel(c.out, s.caseLike(raw))
+	}
+	return nil
+}
+
+var booleans = map[string]string{"true": "true", "yes": "true", "on": "true", "false": "false", "no": "false", "off": "false"}
+
 // text converts a string that stands for something else.
-func (c *converter) text(text string, s *shape) error {
+func (c *converter) text(text string, s *compiledType) error {
 	bare := string(trim([]byte(text)))
 	switch s.kind {
-	case KindUnit, KindBoolean:
-		if word := strings.ToLower(bare); s.kind == KindUnit && word == "null" || s.kind == KindBoolean && (word == "true" || word == "false") {
-			c.out = append(c.out, word...)
+	case KindUnit:
+		if strings.EqualFold(bare, "null") {
+			c.out = append(c.out, "null"...)
 			return nil
 		}
+	case KindBoolean:
+		value, ok := booleans[strings.ToLower(bare)]
+		if !ok {
+			return jsonio.Faultf("want true or false, got %s", jsonio.Show(text))
+		}
+		c.out = append(c.out, value...)
+		return nil
 	case KindInteger, KindNumber:
 		number, ok := numeral(bare)
 		if !ok {
 			return jsonio.Faultf("want a number such as 12, got %s", jsonio.Show(text))
 		}
-		c.literal(number, s)
-		return nil
-	case KindEntry:
-		if shorter := Path(strings.TrimSuffix(text, "/")); shorter != Root && shorter.Check() == nil {
-			text = string(shorter)
+		return c.literal(number, s)
+	case KindString:
+		if s.form == timeForm {
+			text = rfc3339(bare)
 		}
+	case KindJSON:
+		if strings.HasPrefix(bare, "{") && jsontext.Value(bare).IsValid() {
+			c.out = append(c.out, bare...)
+			return nil
+		}
+	case KindEntry:
+		text = cleanPath(text)
 	case KindEnum:
 		text = s.caseLike(text)
 	case KindList, KindRecord, KindUnion:
 		return c.composite(text, bare, s)
 	}
-	if s.kind == KindBoolean {
-		return jsonio.Faultf("want true or false, got %s", jsonio.Show(text))
-	}
 	c.out = jsonio.AppendLabel(c.out, text)
 	return nil
 }
 
-func (c *converter) composite(text, bare string, s *shape) error {
+func (c *converter) composite(text, bare string, s *compiledType) error {
 	opener, want := "{", `a JSON object such as {"name": "value"}`
 	if s.kind == KindList {
 		opener, want = "[", `a JSON list such as ["a", "b"]`
 	}
 	switch {
-	case strings.HasPrefix(bare, opener):
+	case strings.HasPrefix(bare, opener), s.isMap() && strings.HasPrefix(bare, "{"):
 		err := c.whole([]byte(bare), s)
 		if _, broken := errors.AsType[*jsontext.SyntacticError](err); broken {
 			return jsonio.Faultf("the text is not JSON: %v", err)
@@ -155,7 +258,7 @@ func (c *converter) composite(text, bare string, s *shape) error {
 var looseUnion = jsonio.RecordOf("$case", "value?")
 
 // union cannot use the Reader's own, which refuses what is to be mended here.
-func (c *converter) union(r *jsonio.Reader, s *shape) error {
+func (c *converter) union(r *jsonio.Reader, s *compiledType) error {
 	var name string
 	var payload []byte
 	err := r.Object(looseUnion, func(member int) (err error) {
@@ -171,25 +274,22 @@ func (c *converter) union(r *jsonio.Reader, s *shape) error {
 		return err
 	}
 	c.openUnion(name)
-	of := &shape{kind: KindJSON}
-	for _, p := range s.parts {
-		if p.name == name {
-			of = p.shape
-		}
-	}
-	if payload != nil && (of != nil || string(payload) != "null") {
-		if c.out = append(c.out, `,"value":`...); of == nil {
-			c.out = append(c.out, payload...)
-		} else {
-			err = jsonio.InMember(c.whole(payload, of), "value")
-		}
+	chosen := s.part(name)
+	takesPayload := chosen != nil && chosen.typ != nil
+	switch {
+	case payload == nil, !takesPayload && string(payload) == "null":
+	case takesPayload:
+		c.out = append(c.out, `,"value":`...)
+		err = jsonio.InMember(c.whole(payload, chosen.typ), "value")
+	default: // for the check to refuse
+		c.out = append(append(c.out, `,"value":`...), payload...)
 	}
 	c.out = append(c.out, '}')
 	return err
 }
 
 // caseLike returns the one case that text can mean, or else text.
-func (s *shape) caseLike(text string) string {
+func (s *compiledType) caseLike(text string) string {
 	bare, like, likes := strings.TrimSpace(text), text, 0
 	for _, p := range s.parts {
 		if p.name == text {
@@ -204,35 +304,4 @@ func (s *shape) caseLike(text string) string {
 		return text
 	}
 	return like
-}
-
-// numeral returns text as a JSON number. It takes "+5" and ".5", and refuses
-// "010" and "1,000", which mean different things to different people.
-func numeral(text string) (string, bool) {
-	sign := ""
-	if strings.HasPrefix(text, "-") {
-		sign, text = "-", text[1:]
-	} else {
-		text = strings.TrimPrefix(text, "+")
-	}
-	if strings.HasPrefix(text, ".") {
-		text = "0" + text
-	}
-	return sign + text, text != "" && '0' <= text[0] && text[0] <= '9' && jsontext.Value(text).IsValid()
-}
-
-// plainInteger writes a number that is exactly an integer, such as 1.0 or 1e2,
-// as one. It returns anything else as it is.
-func plainInteger(number string) string {
-	f, err := strconv.ParseFloat(number, 64)
-	if err != nil || math.Abs(f) > jsonio.MaxInteger {
-		return number
-	}
-	plain := strconv.FormatInt(int64(f), 10)
-	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
-	significant := func(digits string) string { return strings.Trim(strings.ReplaceAll(digits, ".", ""), "-0") }
-	if f != math.Trunc(f) || significant(mantissa) != significant(plain) {
-		return number
-	}
-	return plain
 }

@@ -118,22 +118,31 @@ func TestNestingIsLimited(t *testing.T) {
 func TestALenientWalkConvertsByTheDeclaredType(t *testing.T) {
 	schema, _ := everything(t)
 	for value, want := range map[string]string{
-		``:                       `{}`,
-		` null `:                 `{}`,
-		"\uFEFF{}\r\n":           `{}`,
-		`"{\"integer\":\"10\"}"`: `{"integer":10}`,
-		`{"integer":" +10 "}`:    `{"integer":10}`,
-		`{"integer":10.0}`:       `{"integer":10}`,
-		`{"integer":"-1.5e1"}`:   `{"integer":-15}`,
-		`{"integer":-0}`:         `{"integer":0}`,
-		`{"number":"-.5"}`:       `{"number":-0.5}`,
-		`{"boolean":"True"}`:     `{"boolean":true}`,
-		`{"string":12345}`:       `{"string":"12345"}`,
-		`{"enum":" LOW"}`:        `{"enum":"low"}`,
-		`{"enum":1}`:             `{"enum":"1"}`,
-		`{"entry":"/a/"}`:        `{"entry":"/a"}`,
-		`{"unit":"null"}`:        `{"unit":null}`,
-		`{"union":"none"}`:       `{"union":{"$case":"none"}}`,
+		``:                               `{}`,
+		` null `:                         `{}`,
+		"\uFEFF{}\r\n":                   `{}`,
+		`"{\"integer\":\"10\"}"`:         `{"integer":10}`,
+		`{"integer":" +10 "}`:            `{"integer":10}`,
+		`{"integer":10.0}`:               `{"integer":10}`,
+		`{"integer":"-1.5e1"}`:           `{"integer":-15}`,
+		`{"integer":-0}`:                 `{"integer":0}`,
+		`{"number":"-.5"}`:               `{"number":-0.5}`,
+		`{"boolean":"True"}`:             `{"boolean":true}`,
+		`{"string":12345}`:               `{"string":"12345"}`,
+		`{"enum":" LOW"}`:                `{"enum":"low"}`,
+		`{"enum":1}`:                     `{"enum":"1"}`,
+		`{"entry":"/a/"}`:                `{"entry":"/a"}`,
+		`{"entry":"."}`:                  `{"entry":"/"}`,
+		`{"entry":"./files/docs"}`:       `{"entry":"/files/docs"}`,
+		`{"entry":"/files//docs"}`:       `{"entry":"/files/docs"}`,
+		`{"boolean":"yes"}`:              `{"boolean":true}`,
+		`{"boolean":"No"}`:               `{"boolean":false}`,
+		`{"string":19.90}`:               `{"string":"19.90"}`,
+		`{"string":1234567890123456789}`: `{"string":"1234567890123456789"}`,
+		`{"integer":"","boolean":"null","enum":"","tasks":"null","union":"","entry":""}`: `{}`,
+		`{"integer":"null","string":"null","bytes":"","json":""}`:                        `{"string":"null","bytes":"","json":""}`,
+		`{"unit":"null"}`:                            `{"unit":null}`,
+		`{"union":"none"}`:                           `{"union":{"$case":"none"}}`,
 		`{"union":{"$case":"none","value":null}}`:    `{"union":{"$case":"none"}}`,
 		`{"union":{"value":"1","$case":"n"}}`:        `{"union":{"$case":"n","value":1}}`,
 		`{"tasks":"[{\"id\":\"1\"}]"}`:               `{"tasks":[{"id":1}]}`,
@@ -148,16 +157,37 @@ func TestALenientWalkConvertsByTheDeclaredType(t *testing.T) {
 	}
 }
 
+func TestOnlyADocumentedFormChangesWhatIsValid(t *testing.T) {
+	text, when := wip.Type{Kind: wip.KindString}, &wip.Doc{Summary: "Each is an RFC 3339 time, such as 2026-01-31T09:30:00Z."}
+	schema := wip.NewSchema(&wip.Descriptor{Operations: []wip.Operation{{Name: "run", Returns: wip.Returns{Type: text}, Parameters: []wip.Field{
+		{Name: "note", Type: text}, {Name: "times", Type: listOf(text), Documentation: when},
+	}}}})
+	for typed, want := range map[string]string{
+		"2026-03-04 05:06:07Z":            "2026-03-04T05:06:07Z",
+		"2026-03-04T05:06:07+0000":        "2026-03-04T05:06:07+00:00",
+		"2026-03-04 05:06:07.123456-08":   "2026-03-04T05:06:07.123456-08:00",
+		"2026-03-04 05:06:07 +0530":       "2026-03-04T05:06:07+05:30",
+		"2026-03-04t05:06 UTC":            "2026-03-04T05:06:00Z",
+		"2026-03-04T05:06:07.10000+01:00": "2026-03-04T05:06:07.10000+01:00",
+		"2026-03-04 05:06:07":             "2026-03-04 05:06:07",
+	} {
+		const arguments = `{"note":%q,"times":[%q]}`
+		got, err := schema.Arguments("run", fmt.Appendf(nil, arguments, typed, typed), wip.Walk{Lenient: true})
+		require.NoError(t, err)
+		assert.Equal(t, fmt.Sprintf(arguments, typed, want), string(got))
+	}
+}
+
 func TestALenientWalkNeverGuesses(t *testing.T) {
 	schema, _ := everything(t)
 	for member, values := range map[string][]string{
-		"integer": {`1.5`, `"010"`, `"1,000"`, `""`, `true`, `1.0000000000000000001`, `1e-999`, `1e30`, `"9007199254740993"`, `"1 2"`, `"--1"`},
+		"integer": {`1.5`, `"010"`, `"1,000"`, `true`, `1.0000000000000000001`, `1e-999`, `1e30`, `"9007199254740993"`, `"1 2"`, `"--1"`},
 		"number":  {`"NaN"`, `"1,5"`},
-		"boolean": {`1`, `"yes"`, `""`},
-		"string":  {`1.10`, `12345678901234567890`, `[]`},
+		"boolean": {`1`, `"maybe"`},
+		"string":  {`1e21`, `1234567890123456800`, `0.12345678901234568`, `[]`},
 		"bytes":   {`"hello"`, `1234`},
 		"enum":    {`"MB"`, `"lo"`},
-		"entry":   {`"a"`, `"//"`, `""`},
+		"entry":   {`"a"`, `"/a/../b"`},
 		"union":   {`"n"`, `"other"`, `{"$case":"none","value":1}`},
 		"tasks":   {`"a,b"`, `{"id":1}`, `"[{"`, `"[] []"`, `[{"id":null}]`, `[{"id":1,"path":null,"path":"/"}]`},
 	} {
