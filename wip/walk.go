@@ -38,9 +38,10 @@ type Walk struct {
 	//   - null, "null" or "" for a member that may be left out and has no such
 	//     value, and any of them or nothing for all the arguments
 	//
-	// What is valid as it stands keeps its meaning, except in two forms that a
-	// wipgo Host names in a field's documentation. A time may have a space for
-	// its "T" and an offset such as +0000, and a JSON object may come in a string.
+	// What is valid as it stands keeps its meaning, except in three forms that a
+	// wipgo Host names in a field's documentation. A time may have a space for its
+	// "T" and an offset such as +0000, a JSON object may come in a string, and an
+	// integer that travels as text may lack its quotes.
 	Lenient bool
 
 	// Nesting is how many lists and objects may lie inside each other; 0 means

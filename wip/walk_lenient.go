@@ -181,7 +181,7 @@ func (c *converter) literal(raw string, s *compiledType) error {
 	switch {
 	case s.kind == KindInteger:
 		c.out = append(c.out, plainInteger(raw)...)
-	case s.kind != KindString && s.kind != KindEnum:
+	case s.kind != KindString && s.kind != KindEnum && s.form != quotedIntegerForm:
 		c.out = append(c.out, raw...)
 	case looksRounded(raw):
 		return jsonio.Faultf("want a string; put %s in quotes, since as a number it may have lost digits", jsonio.Clip(raw, 40))
@@ -220,7 +220,7 @@ func (c *converter) text(text string, s *compiledType) error {
 			text = rfc3339(bare)
 		}
 	case KindJSON:
-		if strings.HasPrefix(bare, "{") && jsontext.Value(bare).IsValid() {
+		if s.form == objectForm && strings.HasPrefix(bare, "{") && jsontext.Value(bare).IsValid() {
 			c.out = append(c.out, bare...)
 			return nil
 		}

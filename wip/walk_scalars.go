@@ -21,19 +21,32 @@ const (
 	noForm form = iota
 	timeForm
 	objectForm
+	quotedIntegerForm
 )
+
+// formWords recognise the forms, whether they start a sentence or follow "Each is".
+var formWords = []struct {
+	kind  Kind
+	words string
+	form  form
+}{
+	{KindString, " RFC 3339 time, such as ", timeForm},
+	{KindJSON, "A JSON object.", objectForm},
+	{KindJSON, "ach is a JSON object.", objectForm},
+	{KindJSON, " integer as text, such as ", quotedIntegerForm},
+}
 
 // documented returns s, or a copy with the form that doc gives it or its items.
 func (s *compiledType) documented(doc *Doc) *compiledType {
 	if s == nil || doc == nil {
 		return s
 	}
-	switch {
-	case s.kind == KindString && strings.Contains(doc.Summary, " RFC 3339 time, such as "):
-		return &compiledType{kind: s.kind, form: timeForm, hasForms: true}
-	case s.kind == KindJSON && (strings.Contains(doc.Summary, "A JSON object.") || strings.Contains(doc.Summary, "ach is a JSON object.")):
-		return &compiledType{kind: s.kind, form: objectForm, hasForms: true}
-	case s.kind == KindList:
+	for _, known := range formWords {
+		if s.kind == known.kind && strings.Contains(doc.Summary, known.words) {
+			return &compiledType{kind: s.kind, form: known.form, hasForms: true}
+		}
+	}
+	if s.kind == KindList {
 		if item := s.parts[0].typ.documented(doc); item != s.parts[0].typ {
 			return &compiledType{kind: s.kind, parts: []part{{typ: item}}, hasForms: true}
 		}

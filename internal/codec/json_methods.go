@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"reflect"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -60,7 +61,14 @@ func unmarshalJSON(raw []byte, target any) error {
 
 // marshalerPlan leaves a type with JSON methods to encoding/json.
 func marshalerPlan(typ mem.Type) *plan {
-	return jsonMethodsPlan(typ, wip.KindJSON, "", isDecimal(typ.Type))
+	form := ""
+	if sample := reflect.New(typ.Type).Elem(); sample.CanInt() || sample.CanUint() {
+		fillSample(sample)
+		if string(tryMarshal(sample)) == `"1"` { // as a snowflake.ID, which refuses a bare number
+			form = integerForm
+		}
+	}
+	return jsonMethodsPlan(typ, wip.KindJSON, form, isDecimal(typ.Type))
 }
 
 // jsonMethodsPlan serves a type through its JSON methods. With a kind other than
