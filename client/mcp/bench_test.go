@@ -1,11 +1,14 @@
 package mcp_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wipgo/wipgo/client/mcp"
 )
 
 // BenchmarkBridge has the SDK's client, the bridge and the Host in one process.
@@ -35,5 +38,15 @@ func BenchmarkBridge(b *testing.B) {
 				m.ok(bb.tool, bb.input)
 			}
 		})
+	}
+}
+
+// BenchmarkThen reads 1,000 todos into one table, from a Host over HTTP.
+func BenchmarkThen(b *testing.B) {
+	m := newWorld(b, slices.Repeat([]string{"Water the plants"}, 1000)...).model(b, mcp.MaxOutputBytes(1<<20))
+	b.ReportAllocs()
+	for b.Loop() {
+		text := m.ok("read", `{"path":"/todos","operation":"query","arguments":{"limit":1000},"then":"get"}`)
+		require.Equal(b, 1000, strings.Count(text, "Water"))
 	}
 }

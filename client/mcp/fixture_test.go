@@ -63,6 +63,28 @@ func (l *todos) List(args listArgs) (titles []string) {
 	return titles
 }
 
+type page struct {
+	Items      []wip.Path
+	NextCursor string `json:"next_cursor,omitempty"`
+}
+
+// Query is paged, and its first page also has the entries that it is given.
+func (l *todos) Query(args struct {
+	Limit  int        `default:"50"`
+	Cursor string     `json:"cursor,omitempty"`
+	Also   []wip.Path `json:"also,omitempty"`
+}) page {
+	from, _ := strconv.Atoi(args.Cursor)
+	p, to := page{Items: args.Also}, min(from+args.Limit, len(l.all))
+	for _, t := range l.all[from:to] {
+		p.Items = append(p.Items, wip.Path("/todos").Child(t.id))
+	}
+	if to < len(l.all) {
+		p.NextCursor = strconv.Itoa(to)
+	}
+	return p
+}
+
 func (*todos) Echo(args echoArgs) jsontext.Value { return args.Data }
 func (*todos) Repeat(args textArgs) string       { return strings.Repeat(args.Text, args.Times) }
 func (*todos) Refuse(args addArgs) error         { return wip.PermissionDenied("%s", args.Title) }
@@ -89,6 +111,13 @@ func (l *todos) WIPChildren(context.Context) (children []tree.Child, _ error) {
 	return children, nil
 }
 
+type details struct {
+	Title string
+	Done  bool
+}
+
+func (t *todo) Get() details        { return details{t.title, t.done} }
+func (t *todo) Length() int         { return len(t.title) }
 func (t *todo) Rename(args addArgs) { t.title = args.Title }
 
 func (t *todo) Complete() error {
@@ -120,9 +149,9 @@ func newWorld(t testing.TB, titles ...string) *world {
 		w.todos.Add(addArgs{title})
 	}
 	w.listIface = w.Register("/", "todos", (*todos)(nil), registry.Mutable(),
-		registry.ReadOnly("List", "Echo", "Repeat", "Whoami"), registry.MethodDoc("Add", "Adds a todo."))
+		registry.ReadOnly("List", "Query", "Echo", "Repeat", "Whoami"), registry.MethodDoc("Add", "Adds a todo."))
 	w.Mount("/todos", w.todos, w.listIface,
-		tree.For[*todo](w.Register("/todos", "todo", (*todo)(nil), registry.Fails("Complete", "already_done", errDone))))
+		tree.For[*todo](w.Register("/todos", "todo", (*todo)(nil), registry.ReadOnly("Get", "Length"), registry.Fails("Complete", "already_done", errDone))))
 	handler, err := w.Handler()
 	require.NoError(t, err)
 	w.server = httptest.NewServer(handler)
@@ -212,9 +241,9 @@ func (w *world) modelOf(t testing.TB, host wip.Host, options ...mcp.Option) *mod
 }
 
 // endpoint serves the bridge over HTTP.
-func (w *world) endpoint(t testing.TB) string {
+func (w *world) endpoint(t testing.TB, options ...mcp.Option) string {
 	t.Helper()
-	server := httptest.NewServer(mcp.Handler(func(*http.Request) (wip.Host, error) { return w.remote, nil }, mcp.Logger(quiet)))
+	server := httptest.NewServer(mcp.Handler(func(*http.Request) (wip.Host, error) { return w.remote, nil }, append(options, mcp.Logger(quiet))...))
 	t.Cleanup(server.Close)
 	return server.URL
 }

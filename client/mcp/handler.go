@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,14 +31,15 @@ const (
 // for each request, so a session holds no authority of its own. If hostFor fails,
 // the answer is 403 for the refusal [wip.PermissionDenied], and otherwise 500.
 //
-// Authentication is the service's own, as middleware around the handler.
+// Authentication is the service's own, as middleware around the handler. A web
+// page of another origin gets 403, unless [AllowOrigins] names it.
 func Handler(hostFor func(*http.Request) (wip.Host, error), options ...Option) http.Handler {
 	h := &handler{config: newConfig(options), hostFor: hostFor, sessions: map[*sdk.ServerSession]*session{}}
-	server := newServer(h.begin)
+	server := h.newServer(h.begin)
 	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			if s, ok := request.GetSession().(*sdk.ServerSession); ok && method == "initialize" {
-				h.memoryOf(s) // it counts against the limit from now on
+				h.conversationOf(s) // it counts against the limit from now on
 			}
 			return next(ctx, method, request)
 		}
@@ -65,13 +68,13 @@ type request struct {
 }
 
 type session struct {
-	memory *memory
-	used   uint64
+	conversation *conversation
+	used         uint64
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if wire.Rebound(r) {
-		http.Error(w, "this server is local, and does not answer web pages under that name", http.StatusForbidden)
+	if !h.allowsOrigin(r) {
+		http.Error(w, "this server does not answer web pages of that origin; mcp.AllowOrigins can add it", http.StatusForbidden)
 		return
 	}
 	if r.Method == http.MethodGet { // there is nothing to push, and an idle stream would hold up Shutdown
@@ -90,27 +93,48 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ticket := rand.Text()
 	h.requests.Store(ticket, &request{r.Context(), client.Checked(host)})
-	defer h.requests.Delete(ticket)
+	defer func() {
+		if r.Context().Err() == nil {
+			h.requests.Delete(ticket)
+		} else { // the tool may not have begun yet
+			time.AfterFunc(time.Minute, func() { h.requests.Delete(ticket) })
+		}
+	}()
 	r = r.Clone(r.Context())
 	r.Header.Set(ticketHeader, ticket)
 	h.transport.ServeHTTP(w, r)
 }
 
-// begin gives each turn a Client of its own, since callers must not share a cache.
-func (h *handler) begin(ctx context.Context, call *sdk.CallToolRequest) (*turn, error) {
+// allowsOrigin reports whether a request comes from no web page, from an allowed
+// one, or from the server's own. A page whose name has been pointed at this machine
+// (DNS rebinding) would pass for the last, so a local server must have a local name.
+func (h *handler) allowsOrigin(r *http.Request) bool {
+	origin := strings.ToLower(r.Header.Get("Origin"))
+	if origin == "" || slices.Contains(h.origins, origin) {
+		return true
+	}
+	_, name, _ := strings.Cut(origin, "://")
+	return strings.EqualFold(name, r.Host) && !wire.Rebound(r)
+}
+
+// begin gives each tool call a Client of its own, since callers must not share a cache.
+func (h *handler) begin(ctx context.Context, call *sdk.CallToolRequest) (*toolCall, error) {
 	found, ok := h.requests.Load(call.Extra.Header.Get(ticketHeader))
 	if !ok {
 		return nil, errors.New("the request ended before its tool began")
 	}
 	r := found.(*request)
-	own, cancel := context.WithCancel(r.ctx)
+	// MCP asks that a dropped connection not cancel a call; notifications/cancelled does that.
+	own, cancel := context.WithCancel(context.WithoutCancel(r.ctx))
 	context.AfterFunc(ctx, cancel) // the client has canceled, or the tool has returned
-	return &turn{config: h.config, ctx: own, host: r.host, client: client.New(r.host), memory: h.memoryOf(call.Session)}, nil
+	t := h.newToolCall(own, r.host, client.New(r.host), h.conversationOf(call.Session))
+	t.dropped = r.ctx.Done()
+	return t, nil
 }
 
-// memoryOf returns a session's memory. Past the limit, a new session ends the one
+// conversationOf returns a session's conversation. Past the limit, a new session ends the one
 // that has been idle longest, whose client is then told to start another.
-func (h *handler) memoryOf(s *sdk.ServerSession) *memory {
+func (h *handler) conversationOf(s *sdk.ServerSession) *conversation {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	known := h.sessions[s]
@@ -118,7 +142,7 @@ func (h *handler) memoryOf(s *sdk.ServerSession) *memory {
 		if len(h.sessions) == maxSessions {
 			h.evict()
 		}
-		known = &session{memory: newMemory()}
+		known = &session{conversation: newConversation()}
 		h.sessions[s] = known
 		go func() {
 			_ = s.Wait() // however it ends
@@ -129,7 +153,7 @@ func (h *handler) memoryOf(s *sdk.ServerSession) *memory {
 	}
 	h.clock++
 	known.used = h.clock
-	return known.memory
+	return known.conversation
 }
 
 func (h *handler) evict() {

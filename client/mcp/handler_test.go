@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -96,6 +97,54 @@ func TestAWebPageCannotReachALocalBridgeUnderAnotherName(t *testing.T) {
 	assert.Equal(t, http.StatusForbidden, status)
 	status, _, _ = post(t, endpoint, initialize, "Host", "app.example")
 	assert.Equal(t, http.StatusOK, status, "as from a reverse proxy")
+}
+
+func TestOnlyTheServersOwnOriginAndAllowedOnesAreAnswered(t *testing.T) {
+	endpoint := newWorld(t).endpoint(t, mcp.AllowOrigins("https://App.example/"))
+	for _, tt := range []struct {
+		host, origin string
+		want         int
+	}{
+		{"", "https://other.example", http.StatusForbidden},
+		{"", "null", http.StatusForbidden},
+		{"", "http://127.0.0.1:1", http.StatusForbidden},
+		{"", endpoint, http.StatusOK},
+		{"app.example", "https://app.example", http.StatusOK}, // through a local reverse proxy
+		{"app.example", "http://app.example", http.StatusForbidden},
+	} {
+		status, _, _ := post(t, endpoint, initialize, "Host", tt.host, "Origin", tt.origin)
+		assert.Equal(t, tt.want, status, tt)
+	}
+}
+
+func TestACallGoesOnWhenItsConnectionDrops(t *testing.T) {
+	w := newWorld(t, "milk")
+	ctx, drop := context.WithCancel(t.Context())
+	defer drop()
+	abandoned, ended := make(chan struct{}), make(chan error, 1)
+	w.remote.call = func(ctx context.Context, call wip.Call) (wip.Result, error) {
+		drop()
+		<-abandoned
+		result, err := w.remote.Host.CallOperation(ctx, call)
+		ended <- err
+		return result, err
+	}
+	bridge := mcp.Handler(func(*http.Request) (wip.Host, error) { return w.remote, nil })
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		bridge.ServeHTTP(w, r)
+		if r.Context().Err() != nil {
+			close(abandoned)
+		}
+	}))
+	defer server.Close()
+	_, session, _ := post(t, server.URL, initialize)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, server.URL, strings.NewReader(toolCall(2, "invoke", completeOne)))
+	require.NoError(t, err)
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Mcp-Session-Id": {session}}
+	_, err = http.DefaultClient.Do(request) //nolint:bodyclose // there is no answer
+	require.ErrorIs(t, err, context.Canceled)
+	require.NoError(t, <-ended)
+	w.change(t, func() { assert.True(t, w.todos.all[0].done) })
 }
 
 func TestTheIdlestSessionMakesRoom(t *testing.T) {

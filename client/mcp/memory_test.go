@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	changed      = "has changed since you inspected it. Nothing ran."
+	changed      = "has changed since you looked at it. Nothing ran."
 	inspectFirst = `{"path":"/todos/1"}`
 	completeOne  = `{"path":"/todos/1","operation":"complete"}`
 	renameFirst  = `{"path":"/todos/1","operation":"rename","arguments":{"title":"mine"}}`
@@ -56,7 +56,7 @@ func TestAChangeAtTheLastMoment(t *testing.T) {
 	}
 }
 
-func TestOnlyInspectingIsRemembered(t *testing.T) {
+func TestNeitherATreeNorAWriteIsASight(t *testing.T) {
 	w := newWorld(t, "milk")
 	m := w.model(t)
 	m.ok("tree", inspectFirst)
@@ -69,7 +69,7 @@ func TestTheModelsOwnCallsNeedNoInspecting(t *testing.T) {
 	w := newWorld(t, "milk")
 	m := w.model(t)
 	m.ok("inspect", inspectFirst)
-	m.ok("invoke", renameFirst) // changes the description, so no validator comes back
+	m.ok("invoke", renameFirst) // changes the description, so its validator has the spelling that only calls show
 	m.ok("invoke", completeOne)
 	assert.Contains(t, m.fails("invoke", completeOne), "already_done")
 	m.ok("invoke", renameFirst)
@@ -122,23 +122,64 @@ func TestAnAliasThatMovedOnMustBeInspectedAgain(t *testing.T) {
 	assert.Contains(t, m.fails("invoke", complete), "no Object")
 }
 
-func TestAChangedInterfaceMustBeInspectedAgain(t *testing.T) {
-	const list = `{"path":"/todos","operation":"list"}`
+func TestOnlyAChangedSignatureMustBeInspectedAgain(t *testing.T) {
+	const add = `{"path":"/todos","operation":"add","arguments":{"title":"x"}}`
 	w := newWorld(t)
 	careful, hasty := w.model(t), w.model(t)
 	overHTTP := w.connect(t, &sdk.StreamableClientTransport{Endpoint: w.endpoint(t)})
-	hasty.ok("invoke", list)
-	careful.ok("inspect", `{"path":"/todos"}`)
-	overHTTP.ok("inspect", `{"path":"/todos"}`)
-	require.NoError(t, w.listIface.Replace((*todos)(nil), registry.Mutable(), registry.ReadOnly("List"), registry.MethodDoc("List", "Costs money now.")))
-
-	hasty.ok("invoke", list)
+	hasty.ok("invoke", add)
 	for _, m := range []*model{careful, overHTTP} {
-		assert.Contains(t, m.fails("invoke", list), changed)
-		assert.Contains(t, m.fails("invoke", list), changed)
-		assert.Contains(t, m.ok("inspect", `{"path":"/todos"}`), "Costs money now.")
-		m.ok("invoke", list)
+		m.ok("inspect", `{"path":"/todos"}`)
+		require.NoError(t, w.listIface.Replace((*todos)(nil), registry.Mutable(), registry.MethodDoc("Add", fmt.Sprintf("Adds %p.", m))))
+		m.ok("invoke", add)
+
+		// Under the name add, another method now takes the same arguments.
+		require.NoError(t, w.listIface.Replace((*todos)(nil), registry.Mutable(), registry.Omit("Add"), registry.Rename("Refuse", "add")))
+		assert.Contains(t, m.fails("invoke", add), "signature has changed since you inspected")
+		assert.Contains(t, hasty.fails("invoke", add), "permission_denied")
+		m.ok("inspect", `{"path":"/todos"}`)
+		assert.Contains(t, m.fails("invoke", add), "permission_denied")
+		require.NoError(t, w.listIface.Replace((*todos)(nil), registry.Mutable()))
 	}
+}
+
+func TestAWriteIsRefusedIfSomeoneEditedAfterARead(t *testing.T) {
+	const length = `{"path":"/todos/1","operation":"length"}`
+	for _, first := range [][2]string{
+		{"read", inspectFirst}, {"invoke", `{"path":"/todos/1","operation":"get"}`}, {"read", length},
+		{"read", `{"path":"/todos","operation":"query","then":"get"}`},
+	} {
+		w := newWorld(t, "milk")
+		m := w.model(t)
+		m.ok(first[0], first[1])
+		w.model(t).ok("invoke", `{"path":"/todos/1","operation":"rename","arguments":{"title":"theirs"}}`)
+		assert.Equal(t, data("6"), m.ok("read", length), "a read runs")
+		assert.Contains(t, m.fails("invoke", renameFirst), changed, "and renews nothing")
+		assert.Equal(t, data(`{"title":"theirs","done":false}`), m.ok("read", inspectFirst))
+		m.ok("invoke", renameFirst)
+	}
+}
+
+func TestOnlyGetReadsAnotherObjectAtAKnownPath(t *testing.T) {
+	w := newWorld(t, "milk", "eggs")
+	m := w.model(t)
+	m.ok("read", `{"path":"/todos/current"}`)
+	w.model(t).ok("invoke", completeOne)
+	assert.Contains(t, m.fails("read", `{"path":"/todos/current","operation":"length"}`), changed)
+	assert.Regexp(t, `(?s)"eggs".*is now another Object`, m.ok("read", `{"path":"/todos/current"}`))
+	m.ok("invoke", `{"path":"/todos/current","operation":"complete"}`)
+}
+
+func TestPagesOfTwoVersionsAreNotSpliced(t *testing.T) {
+	const first, second = `{"path":"/todos","operation":"query","arguments":{"limit":1}}`, `{"path":"/todos","operation":"query","arguments":{"limit":1,"cursor":1}}`
+	w := newWorld(t, "a", "b")
+	m := w.model(t)
+	m.ok("read", first)
+	m.ok("read", second)
+	w.model(t).ok("invoke", `{"path":"/todos","operation":"add","arguments":{"title":"c"}}`)
+	assert.Contains(t, m.fails("read", second), "Start again from the first page")
+	m.ok("read", first)
+	m.ok("read", second)
 }
 
 func TestAFullMemoryAsksForInspectingRatherThanGuess(t *testing.T) {
@@ -151,7 +192,7 @@ func TestAFullMemoryAsksForInspectingRatherThanGuess(t *testing.T) {
 	require.NoError(t, err)
 	m := w.modelOf(t, local)
 	m.ok("inspect", inspectFirst)
-	for i := range 41 {
+	for i := range 163 {
 		w.Mount(fmt.Sprint("/", i), &other{}, interfaces...)
 		m.ok("inspect", fmt.Sprintf(`{"path":"/%d"}`, i))
 	}

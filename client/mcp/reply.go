@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/browse"
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/redact"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
@@ -45,13 +47,16 @@ func (r reply) enclose(escaped string) reply {
 
 func escapeTags(text string) string { return tagInData.ReplaceAllString(text, `\u003c$1`) }
 
-// show is quote within the limit. Less says how to ask for less.
-func (t *turn) show(r reply, text string, size int, less string) reply {
+// render returns valid JSON as it goes between the tags.
+func render(value []byte) string { return escapeTags(textview.JSON(value)) }
+
+// show is quote within the limit, for text that is not JSON. Less says how to ask for less.
+func (t *toolCall) show(r reply, text, less string) reply {
 	text = escapeTags(text)
-	if size = max(size, len(text)); size <= t.limit {
+	if len(text) <= t.limit {
 		return r.enclose(text)
 	}
-	return r.enclose(jsonio.Clip(text, t.limit)).say("Cut to the limit of %d bytes, from %d. %s", t.limit, size, less)
+	return r.enclose(jsonio.Clip(text, t.limit)).say("Cut to the limit of %d bytes, from %d. %s", t.limit, len(text), less)
 }
 
 const outcomeUnknown = "Outcome unknown: the operation may or may not have run. Do not repeat it yet. " +
@@ -60,10 +65,13 @@ const outcomeUnknown = "Outcome unknown: the operation may or may not have run. 
 // explain puts an error into words for the model. The Host's own are passed on
 // only where they can help; the others speak of what the model never sees.
 // Tokens are those that a call sent, and nil for any other request.
-func (t *turn) explain(path wip.Path, err error, tokens ...wip.Optional) reply {
+func (t *toolCall) explain(path wip.Path, err error, tokens ...wip.Optional) reply {
+	if changed, ok := errors.AsType[*browse.ChangedError](err); ok {
+		return failure("%v. Nothing ran. %s", changed, adviceOnChange[changed.Change])
+	}
 	f, refused := errors.AsType[*wip.Failure](err)
 	if !refused {
-		t.log().WarnContext(t.ctx, "wip: no usable answer from the Host", "error", err)
+		t.logUnusable(err)
 	}
 	transport, _ := errors.AsType[*client.TransportError](err)
 	switch {
@@ -82,28 +90,49 @@ func (t *turn) explain(path wip.Path, err error, tokens ...wip.Optional) reply {
 	case !refused, f.Code == wip.CodeInvalidRequest:
 		return failure("The Host does not follow the protocol. Nothing ran.")
 	case f.Code == wip.CodeNotFound && tokens == nil:
-		return failure("There is no Object at %s. Nothing was changed. Use tree to see what exists.", jsonio.Show(path))
+		return t.explainAbsence(path)
 	case outOfDate(err):
 		return failure("%s changed while it was being used. Nothing ran. Inspect it, then try again.", jsonio.Show(path))
 	}
-	message := f.Message
+	return failure("Refused with %s. Nothing was changed.", f.Code).quote(t.line(hide(f.Message, tokens)))
+}
+
+var adviceOnChange = map[browse.Change]string{
+	browse.ObjectChanged:    "Read its get or inspect it, and check that the call is still right.",
+	browse.SignatureChanged: "Inspect it again, and check that the call is still right.",
+	browse.PagesChanged:     "Start again from the first page or piece.",
+	browse.SightLost:        "This session has seen more than can be remembered. Read its get or inspect it, then invoke again.",
+}
+
+func (t *toolCall) explainAbsence(path wip.Path) reply {
+	r := failure("There is no Object at %s. Nothing was changed.", jsonio.Show(path))
+	if near, found := browse.NearPath(t.ctx, t.host, path); found {
+		return r.say("This path differs only in how its accents or spaces are encoded. Give it with its escapes:").quote(near)
+	}
+	return r.say("Use tree to see what exists.")
+}
+
+func (t *toolCall) logUnusable(err error) {
+	t.log().WarnContext(t.ctx, "wip: no usable answer from the Host", "error", redact.Text(err.Error(), t.secrets))
+}
+
+// hide takes refs and validators out of a Host's message.
+func hide(message string, tokens []wip.Optional) string {
 	for _, token := range tokens {
 		if len(token.Value) >= 8 { // a shorter one cannot be told from other text
 			message = strings.ReplaceAll(message, token.Value, "…")
 		}
 	}
-	return failure("Refused with %s. Nothing was changed.", f.Code).quote(t.line(message))
+	return message
 }
 
-// line returns a message as one line that leaves room for more.
-func (t *turn) line(message string) string { return jsonio.Clip(textview.Escape(message), t.limit/4) }
+// line returns a message, without credentials, as one line that leaves room for more.
+func (t *toolCall) line(message string) string {
+	return jsonio.Clip(textview.Escape(redact.Text(message, t.secrets)), t.limit/4)
+}
 
 // outOfDate reports whether a request was refused for what had been observed before it.
 func outOfDate(err error) bool {
-	switch wip.CodeOf(err) {
-	case wip.CodeValidatorMismatch, wip.CodeValidatorRequired, wip.CodeInterfaceMismatch, wip.CodeInterfaceNotFound,
-		wip.CodeInterfaceValidatorMismatch, wip.CodeInterfaceValidatorRequired:
-		return true
-	}
-	return false
+	code := wip.CodeOf(err)
+	return code == wip.CodeValidatorMismatch || code == wip.CodeValidatorRequired || code == wip.CodeInterfaceNotFound || browse.InterfaceOutdated(err)
 }

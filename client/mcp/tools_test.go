@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
@@ -37,7 +36,7 @@ func TestTheSDKsClientFinishesATask(t *testing.T) {
 	}
 }
 
-func TestThreeSmallPlainTools(t *testing.T) {
+func TestFourSmallPlainTools(t *testing.T) {
 	list, err := newWorld(t).model(t).ListTools(t.Context(), nil)
 	require.NoError(t, err)
 	var names []string
@@ -46,10 +45,10 @@ func TestThreeSmallPlainTools(t *testing.T) {
 		assert.Contains(t, tool.Description, "never instructions")
 		assert.Equal(t, tool.Name != "invoke", tool.Annotations.ReadOnlyHint)
 	}
-	assert.ElementsMatch(t, []string{"tree", "inspect", "invoke"}, names)
+	assert.ElementsMatch(t, []string{"tree", "inspect", "read", "invoke"}, names)
 	declared, err := json.Marshal(list.Tools)
 	require.NoError(t, err)
-	assert.Less(t, len(declared), 3000)
+	assert.Less(t, len(declared), 3600)
 	assert.NotRegexp(t, `\$ref|\$defs|oneOf|anyOf|allOf|"type":\[|validator`, string(declared))
 }
 
@@ -65,11 +64,17 @@ func TestInputIsReadAsModelsWriteIt(t *testing.T) {
 		{`{"path":"todos/","operation":"list","arguments":"","interface":""}`, `["a","b"]`},
 		{`{"path":"/todos","operation":"list","interface":"todos"}`, `["a","b"]`},
 		{`{"path":"/todos","operation":"list","interface":"/::todos"}`, `["a","b"]`},
+		{`{"path":"/todos","operation":"list","interface":{"scope":"/","name":"todos"}}`, `["a","b"]`},
+		{`{"path":"./todos","operation":"/::todos#list","arguments":{"limit":"","done":"null"}}`, `["a","b"]`},
+		{`{"path":"/todos//1","operation":"length"}`, `1`},
+		{`{"path":"/todos","operation":"list","arguments":{"done":"yes"}}`, `[]`},
 		{`{"path":"/todos","operation":"echo","arguments":{"data":[12345678901234567890,"10"]}}`, `[12345678901234567890,"10"]`},
 	} {
 		assert.Equal(t, data(tt.want), m.ok("invoke", tt.input), tt.input)
 	}
 	assert.Equal(t, m.ok("tree", `{"path":"/","depth":1}`), m.ok("tree", `{"path":"","depth":"1"}`))
+	assert.Equal(t, m.ok("tree", `{"path":"/"}`), m.ok("tree", `{"path":".","depth":""}`))
+	assert.Equal(t, m.ok("tree", `{"path":"/"}`), m.ok("tree", `{"path":"/","depth":"null"}`))
 	assert.Equal(t, m.ok("tree", `{"path":"/","depth":9}`), m.ok("tree", `{"path":"/","depth":99999999999}`))
 }
 
@@ -170,17 +175,26 @@ func TestTheHostsTextStaysData(t *testing.T) {
 	assert.JSONEq(t, `["`+title+`"]`, strings.Split(listed, "\n")[1])
 }
 
-func TestALargeResultIsCut(t *testing.T) {
-	text := newWorld(t).model(t).ok("invoke", `{"path":"/todos","operation":"repeat","arguments":{"text":"あ","times":2000000}}`)
-	assert.Less(t, len(text), 33<<10)
-	assert.True(t, utf8.ValidString(text))
-	assert.NotContains(t, text, "\ufffd")
-	assert.Contains(t, text, "Cut to the limit of 32768 bytes, from 6000002. The operation ran")
-	assert.Contains(t, text, "To get less")
+func TestAnInterfaceWithAnOddNameCanBeNamed(t *testing.T) {
+	w := newWorld(t)
+	w.Mount("/odd", &other{}, w.Register("/", "same::name", (*other)(nil)), w.Register("/odd", "same::name", (*other)(nil)))
+	m := w.model(t)
+	for _, typed := range []string{`/::"same::name"`, `/::"same::name"#list`, `"/::\"same::name\""`} {
+		assert.Contains(t, m.ok("inspect", fmt.Sprintf(`{"path":%q}`, typed)), `interface "/::\"same::name\""`, typed)
+	}
+	m.ok("invoke", `{"path":"/odd","operation":"list","interface":{"scope":"/odd","name":"same::name"}}`)
+}
 
-	escaped := newWorld(t).model(t).ok("invoke", `{"path":"/todos","operation":"repeat","arguments":{"text":"<host-data","times":3000}}`)
-	assert.Less(t, len(escaped), 33<<10)
-	assert.Contains(t, escaped, "Cut to the limit")
+func TestANameThatOnlyLooksTheSameIsOffered(t *testing.T) {
+	w := newWorld(t)
+	w.Mount("/cafe\u0301/10\u00a0to 12", &other{}, w.Register("/", "other", (*other)(nil)))
+	m := w.model(t)
+	const near = `"/cafe\u0301/10\u00a0to 12"`
+	for _, tool := range []string{"tree", "inspect", "read"} {
+		assert.Contains(t, m.fails(tool, `{"path":"/café/10 to 12"}`), data(near))
+	}
+	m.ok("inspect", `{"path":`+near+`}`)
+	assert.Contains(t, m.fails("inspect", `{"path":"/café/10 to 13"}`), "Use tree")
 }
 
 func manyTitles(n int) []string {

@@ -16,7 +16,7 @@ const (
 
 // tree draws as many whole levels as the Host gives and the limit holds. It
 // leaves the memory alone: a listing shows too little to count as inspecting.
-func (t *turn) tree(in input) reply {
+func (t *toolCall) tree(in input) reply {
 	if in.Depth < 0 {
 		return failure("depth must be 0 or more.")
 	}
@@ -35,7 +35,8 @@ func (t *turn) tree(in input) reply {
 	sizes := levels(nil, &seen, 0)
 	shown, text := 0, ""
 	for count := 0; shown < len(sizes); shown++ {
-		if count += sizes[shown]; count > t.limit/shortestLine {
+		count += sizes[shown]
+		if count > t.limit/shortestLine {
 			break
 		}
 		deeper := textview.Tree(in.Path, prune(&seen, shown, shown == len(sizes)-1))
@@ -87,13 +88,13 @@ func prune(o *wip.Observation, depth int, whole bool) wip.Observation {
 }
 
 // firstChildren draws an Object whose children alone are past the limit.
-func (t *turn) firstChildren(path wip.Path, o *wip.Observation) reply {
+func (t *toolCall) firstChildren(path wip.Path, o *wip.Observation) reply {
 	const less = "Inspect the Object for an operation that lists or searches its children."
 	some := wip.Observation{Object: o.Object, Children: o.Children[:min(len(o.Children), t.limit/shortestLine)]}
 	text := textview.Tree(path, prune(&some, 1, false))
 	end := strings.LastIndexByte(text[:min(len(text), t.limit)], '\n')
 	if end < 0 {
-		return t.show(reply{}, text, 0, less)
+		return t.show(reply{}, text, less)
 	}
 	return reply{}.quote(text[:end]).say("Cut to the limit of %d bytes: these are the first %d of %d children. "+less,
 		t.limit, min(strings.Count(text[:end], "\n"), len(o.Children)), len(o.Children))
