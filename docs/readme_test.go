@@ -62,11 +62,12 @@ func replay(t *testing.T, page, bin, address string) {
 	}
 	steps := strings.Split("\n"+strings.Join(blocks(page, "console"), ""), "\n$ ")[1:]
 	require.NotEmpty(t, steps)
+	cache := t.TempDir()
 	for _, step := range steps {
 		command, want, _ := strings.Cut(strings.ReplaceAll(step, "\\\n", ""), "\n")
 		cmd := exec.Command("sh", "-c", strings.ReplaceAll(command, defaultAddress, address))
 		cmd.Env = append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
-			"WIP_ENDPOINT=http://"+address+"/wip", "WIP_TOKEN=", "no_proxy=127.0.0.1")
+			"WIP_ENDPOINT=http://"+address+"/wip", "WIP_TOKEN=", "WIP_CACHE_DIR="+cache, "WIP_SESSION=transcript", "no_proxy=127.0.0.1")
 		got, _ := cmd.CombinedOutput() // a page may show a failure
 		assert.Equal(t, random.ReplaceAllString(strings.TrimSpace(want), "…"), random.ReplaceAllString(strings.TrimSpace(string(got)), "…"), command)
 	}

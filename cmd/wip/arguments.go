@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/wipgo/wipgo/internal/browse"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
@@ -25,49 +27,83 @@ const maxArgsBytes = 64 << 20
 // givenArguments are those of a call, before their types are known.
 type givenArguments struct {
 	members map[string]jsontext.Value // of --args
-	names   []string                  // of each name=value, once and in order
-	values  map[string][]string
+	names   []string                  // of each name=value and --file, once and in order
+	values  map[string][]givenValue
+	stdin   io.Reader
+	// files holds what has been read, since a call may be prepared again and a
+	// pipe can be read only once.
+	files map[string][]byte
 }
 
-func parseGiven(pairs []string) (givenArguments, error) {
-	given := givenArguments{members: map[string]jsontext.Value{}, values: map[string][]string{}}
+// A givenValue is text from the command line, or the name of a file that holds it.
+type givenValue struct {
+	text   string
+	isFile bool
+}
+
+func readArguments(ctx context.Context, pairs, argsFlags, fileFlags []string, stdin io.Reader) (*givenArguments, error) {
+	given := &givenArguments{
+		members: map[string]jsontext.Value{}, values: map[string][]givenValue{}, stdin: stdin, files: map[string][]byte{},
+	}
 	for _, pair := range pairs {
 		name, value, ok := strings.Cut(pair, "=")
 		switch {
 		case strings.HasPrefix(pair, "{"):
-			return given, usagef("arguments in JSON go after --args")
+			return nil, usagef("arguments in JSON go after --args")
 		case !ok || name == "":
-			return given, usagef("%s is not name=value; a value with spaces needs quotes", textview.Quote(pair))
-		case !utf8.ValidString(name):
-			return given, usagef("the name %s is not UTF-8", textview.Quote(name))
-		case given.values[name] == nil:
-			given.names = append(given.names, name)
+			return nil, usagef("%s is not name=value; a value with spaces needs quotes", textview.Quote(pair))
 		}
-		given.values[name] = append(given.values[name], value)
+		given.add(name, givenValue{text: value})
 	}
-	return given, nil
+	for _, flag := range fileFlags {
+		name, file, _ := strings.Cut(flag, "=")
+		if name == "" || file == "" {
+			return nil, usagef("--file takes NAME=FILE, or NAME=- for standard input")
+		}
+		given.add(name, givenValue{text: file, isFile: true})
+	}
+	if i := slices.IndexFunc(given.names, func(name string) bool { return !utf8.ValidString(name) }); i >= 0 {
+		return nil, usagef("the name %s is not UTF-8", textview.Quote(given.names[i]))
+	}
+
+	stdinUses := 0
+	for _, flag := range slices.Concat(argsFlags, fileFlags) {
+		if flag == "-" || flag == "@-" || strings.HasSuffix(flag, "=-") {
+			stdinUses++
+		}
+	}
+	var err error
+	switch {
+	case len(argsFlags) > 1:
+		err = usagef("--args is given more than once; give one, and further arguments as name=value")
+	case stdinUses > 1:
+		err = usagef("standard input can give only one of --args and --file")
+	case len(argsFlags) == 1:
+		given.members, err = given.readArgsFlag(ctx, argsFlags[0])
+	}
+	return given, err
 }
 
-func readArgsFlag(ctx context.Context, flag string, stdin io.Reader) (map[string]jsontext.Value, error) {
-	source, name := io.Reader(strings.NewReader(flag)), "--args"
-	if flag == "-" || flag == "@-" {
-		source, name = stdin, "standard input"
-	} else if path, ok := strings.CutPrefix(flag, "@"); ok {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, usagef("--args: %w", err)
-		}
-		defer file.Close()
-		source, name = file, path
+func (given *givenArguments) add(name string, value givenValue) {
+	if given.values[name] == nil {
+		given.names = append(given.names, name)
 	}
-	text, err := readText(ctx, source)
+	given.values[name] = append(given.values[name], value)
+}
+
+func (given *givenArguments) readArgsFlag(ctx context.Context, flag string) (map[string]jsontext.Value, error) {
+	text, name := []byte(flag), "--args"
+	var err error
+	if file, isFile := strings.CutPrefix(flag, "@"); isFile || flag == "-" {
+		text, err = given.readFile(ctx, file)
+		name = sourceName(file)
+	}
+	if err == nil {
+		text, err = decodeText(text, name)
+	}
 	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
 	case err != nil:
-		return nil, usagef("%s: %w", name, err)
-	case len(text) > maxArgsBytes:
-		return nil, errTooLarge(name)
+		return nil, err
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, usagef("%s is empty; for no arguments write {}", name)
 	case jsontext.Value(text).Kind() != '{':
@@ -82,33 +118,69 @@ func readArgsFlag(ctx context.Context, flag string, stdin io.Reader) (map[string
 	return members, err
 }
 
-// readText heeds a byte order mark, and an interrupt while a terminal or a pipe
-// keeps it waiting.
-func readText(ctx context.Context, source io.Reader) ([]byte, error) {
-	var text []byte
+func sourceName(file string) string {
+	if file == "-" {
+		return "standard input"
+	}
+	return file
+}
+
+// readFile heeds an interrupt while a terminal or a pipe keeps it waiting.
+func (given *givenArguments) readFile(ctx context.Context, name string) ([]byte, error) {
+	if data, read := given.files[name]; read {
+		return data, nil
+	}
+	source := given.stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		defer file.Close()
+		source = file
+	}
+	var data []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		text, err = io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxArgsBytes+1))
+		data, err = io.ReadAll(io.LimitReader(source, maxArgsBytes+1))
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return text, err
+		if err != nil {
+			return nil, usageError{err}
+		}
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	if len(data) > maxArgsBytes {
+		return nil, usagef("%s is larger than the limit of %d MiB", sourceName(name), maxArgsBytes>>20)
+	}
+	given.files[name] = data
+	return data, nil
+}
+
+// decodeText heeds a byte order mark, and drops it.
+func decodeText(data []byte, source string) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(text) {
+		return nil, usagef("%s is not UTF-8, nor UTF-16 with a byte order mark", source)
+	}
+	return text, nil
 }
 
 // encode leaves unknown and missing names for the call's own check to report.
-func (given givenArguments) encode(schema *wip.Schema, op *wip.Operation) ([]byte, error) {
+func (given *givenArguments) encode(ctx context.Context, schema *wip.Schema, op *wip.Operation) ([]byte, error) {
 	for _, name := range given.names {
-		t := &wip.Type{Kind: wip.KindString}
+		parameter := &wip.Field{Type: wip.Type{Kind: wip.KindString}}
 		if i := slices.IndexFunc(op.Parameters, func(p wip.Field) bool { return p.Name == name }); i >= 0 {
-			t = schema.Resolve(&op.Parameters[i].Type)
+			parameter = &op.Parameters[i]
 		}
-		value, err := readValues(schema, t, given.values[name])
-		if err != nil {
+		value, err := given.encodeValues(ctx, schema, parameter, given.values[name])
+		if errors.As(err, new(usageError)) {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		} else if err != nil {
 			return nil, &wip.Failure{Code: wip.CodeInvalidArguments, Message: fmt.Sprintf("%s: %v", name, err)}
 		}
 		given.members[name] = value
@@ -116,49 +188,69 @@ func (given givenArguments) encode(schema *wip.Schema, op *wip.Operation) ([]byt
 	return json.Marshal(given.members, json.Deterministic(true), jsontext.PreserveRawStrings(true))
 }
 
-func readValues(schema *wip.Schema, t *wip.Type, texts []string) ([]byte, error) {
-	if len(texts) == 1 && (t.Kind != wip.KindList || strings.HasPrefix(strings.TrimSpace(texts[0]), "[")) {
-		return readValue(schema, t, texts[0])
+// encodeValues returns the JSON of all that was given for one parameter.
+func (given *givenArguments) encodeValues(ctx context.Context, schema *wip.Schema, parameter *wip.Field, values []givenValue) ([]byte, error) {
+	t := schema.Resolve(&parameter.Type)
+	isList, itemType := t.Kind == wip.KindList, t
+	if isList {
+		itemType = schema.Resolve(t.Items)
+	} else if len(values) > 1 {
+		return nil, fmt.Errorf("it is given %d times, and is not a list", len(values))
 	}
-	if t.Kind != wip.KindList {
-		return nil, fmt.Errorf("it is given %d times, and is not a list", len(texts))
-	}
-	items := make([][]byte, len(texts))
-	for i, text := range texts {
-		var err error
-		if items[i], err = readValue(schema, schema.Resolve(t.Items), text); err != nil {
+	items := make([]jsontext.Value, len(values))
+	for i, value := range values {
+		text, err := given.text(ctx, itemType, value)
+		if err != nil {
+			return nil, err
+		}
+		alone := len(values) == 1
+		if isList && alone && strings.HasPrefix(strings.TrimSpace(text), "[") {
+			return schema.Text(t, text)
+		}
+		items[i], err = encodeText(schema, itemType, text)
+		// What is no item may stand for the whole: an object for a map, or nothing for
+		// what is optional. The call's own lenient walk then converts it or says why not.
+		standsForWhole := alone && (isList && strings.HasPrefix(strings.TrimSpace(text), "{") || text == "" || text == "null")
+		if err != nil && standsForWhole && itemType.Kind != wip.KindEntry {
+			return json.Marshal(text)
+		} else if err != nil {
 			return nil, err
 		}
 	}
-	return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]")), nil
+	if isList {
+		return browse.List(items), nil
+	}
+	return items[0], nil
 }
 
-func readBytes(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+// text returns a value as it would be typed.
+func (given *givenArguments) text(ctx context.Context, t *wip.Type, value givenValue) (string, error) {
+	if file, ok := strings.CutPrefix(value.text, "@"); ok && !value.isFile && t.Kind == wip.KindBytes { // base64 has no @
+		value = givenValue{text: file, isFile: true}
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxArgsBytes+1))
-	if err != nil {
-		return nil, err
+	if !value.isFile {
+		return value.text, nil
 	}
-	if len(data) > maxArgsBytes {
-		return nil, errTooLarge(path)
+	data, err := given.readFile(ctx, value.text)
+	switch {
+	case err != nil:
+		return "", err
+	case t.Kind == wip.KindBytes:
+		return base64.StdEncoding.EncodeToString(data), nil
 	}
-	return json.Marshal(data)
+	text, err := decodeText(data, sourceName(value.text))
+	if t.Kind != wip.KindString { // only a string keeps the line break that ends a file
+		text = bytes.TrimRight(text, "\r\n")
+		if err == nil && len(text) == 0 { // as from a command that failed, so it must not mean "left out"
+			err = usagef("%s is empty", sourceName(value.text))
+		}
+	}
+	return string(text), err
 }
 
-func errTooLarge(name string) error {
-	return usagef("%s is larger than the limit of %d MiB", name, maxArgsBytes>>20)
-}
-
-func readValue(schema *wip.Schema, t *wip.Type, text string) ([]byte, error) {
-	if path, ok := strings.CutPrefix(text, "@"); ok && t.Kind == wip.KindBytes { // base64 has no @
-		return readBytes(path)
-	}
+func encodeText(schema *wip.Schema, t *wip.Type, text string) ([]byte, error) {
 	if t.Kind == wip.KindEntry {
-		path, err := parsePath(text)
+		path, err := browse.ParsePath(text)
 		if err != nil {
 			return nil, err
 		}

@@ -137,7 +137,9 @@ func TestALostAnswerIsUnknownOnlyOnceTheCallWasSent(t *testing.T) {
 				got := term.wipUntil(ctx, "call", "/shop", "sip", "--timeout", c.timeout)
 				assert.Equal(t, status, got.status)
 				assert.Contains(t, got.stderr, c.says)
-				assert.Len(t, requests, 1)
+				if route == wip.RouteCallOperation {
+					assert.Len(t, requests, 1)
+				}
 			})
 		}
 	}
@@ -158,7 +160,7 @@ func TestAnInterruptEndsTheWaitForStandardInput(t *testing.T) {
 	defer typist.Close()
 	ctx, interrupt := context.WithCancel(t.Context())
 	go func() { _, _ = io.WriteString(typist, "{"); interrupt() }()
-	_, err := readArgsFlag(ctx, "-", stdin)
+	_, err := readArguments(ctx, nil, []string{"-"}, nil, stdin)
 	assert.ErrorIs(t, err, context.Canceled)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wipgo/wipgo/internal/browse"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
@@ -65,7 +66,7 @@ func (g *globals) completePath(cmd *cobra.Command, _ []string, typed string) ([]
 	if typed == "" {
 		directory = "/"
 	}
-	parent, err := parsePath(directory + "/")
+	parent, err := browse.ParsePath(directory + "/")
 	host, unusable := g.host()
 	if err != nil || unusable != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
@@ -111,7 +112,7 @@ func (c *callCommand) complete(cmd *cobra.Command, args []string, typed string) 
 		}
 		return o.words, directive
 	}
-	iface, op, err := c.resolve(ctx, object, args[1])
+	iface, op, err := (&browse.Request{Interface: c.interfaceFlag, Operation: args[1]}).Resolve(ctx, object)
 	if err != nil {
 		return nil, directive
 	}

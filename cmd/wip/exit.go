@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/browse"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
@@ -19,6 +21,8 @@ const (
 	exitUsage     = 2
 	exitUnknown   = 3 // a call may or may not have run
 	exitOtherCase = 4 // a call ran, and its result is another case than "ok"
+
+	exitClosedPipe = 141 // as a shell reports SIGPIPE
 )
 
 // A usageError is a mistake in the command line or the environment.
@@ -48,6 +52,9 @@ func (g *globals) finish(cmd *cobra.Command, err error) int {
 	}
 	if reported, ok := errors.AsType[reportedError](err); ok {
 		return reported.status
+	}
+	if errors.Is(err, syscall.EPIPE) && !errors.Is(err, errResultLost) && !errors.As(err, new(*client.TransportError)) {
+		return exitClosedPipe // the reader, such as head, has what it wanted
 	}
 	if !g.started {
 		if cause := g.checkHeaderFlags(); cause != nil {
@@ -80,6 +87,8 @@ func classifyError(err error) (status int, code string) {
 		return exitUnknown, string(wip.CodeOperationOutcomeUnknown)
 	case errors.As(err, new(usageError)):
 		return exitUsage, "usage"
+	case errors.As(err, new(*browse.ChangedError)):
+		return exitFailed, string(wip.CodeValidatorMismatch)
 	case isFailure:
 		return exitFailed, string(failure.Code)
 	case errors.As(err, new(*client.TransportError)):

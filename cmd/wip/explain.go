@@ -13,9 +13,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/browse"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
+
+var adviceOnChange = map[browse.Change]string{
+	browse.ObjectChanged:    "Nothing ran. Read or inspect it again and check that the call is still right, or pass --force.",
+	browse.SignatureChanged: "Nothing ran. Inspect it again and check that the call is still right, or pass --force.",
+	browse.PagesChanged:     "Start again from the first page or piece.",
+	browse.SightLost:        "Nothing ran. Read or inspect it again, or pass --force.",
+}
 
 // explain returns what went wrong in plain words, and what to do about it. A
 // Host's text stays on one line, so that it cannot pass for the command's own.
@@ -26,6 +34,9 @@ func (g *globals) explain(cmd *cobra.Command, err error) (message, advice string
 		if failure.Code == wip.CodeValidatorMismatch || failure.Code == wip.CodeInterfaceValidatorMismatch {
 			advice = "It changed just before the call, and nothing ran. Look at it again before you repeat the call."
 		}
+	} else if changed, ok := errors.AsType[*browse.ChangedError](err); ok {
+		message = textview.Escape(string(wip.CodeValidatorMismatch) + ": " + message)
+		advice = adviceOnChange[changed.Change]
 	} else if transport, ok := errors.AsType[*client.TransportError](err); ok {
 		message, advice = g.explainTransport(transport)
 		message = textview.Escape(message)
@@ -74,7 +85,7 @@ func (g *globals) explainTransport(e *client.TransportError) (message, advice st
 	case errors.Is(cause, http.ErrSchemeMismatch):
 		return fmt.Sprintf("%s does not speak HTTPS", endpoint), "For plain HTTP, start the endpoint with http://."
 	case errors.As(cause, new(*tls.CertificateVerificationError)):
-		return fmt.Sprintf("cannot trust %s: %v", endpoint, cause), "Check the name, or add its authority to the system's certificates."
+		return fmt.Sprintf("cannot trust %s: %v", endpoint, cause), "Check the name. If the Host has a private certificate authority, give its certificate with --cacert FILE."
 	case !e.Sent:
 		return fmt.Sprintf("cannot reach %s: %v", endpoint, cause), "Is the Host running there? " + elsewhere
 	case os.IsTimeout(e.Err):

@@ -94,7 +94,7 @@ type terminal struct {
 func terminalAt(t testing.TB, handler http.Handler) terminal {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return terminal{env: map[string]string{"WIP_ENDPOINT": server.URL + "/wip"}}
+	return terminal{env: map[string]string{"WIP_ENDPOINT": server.URL + "/wip", "WIP_CACHE_DIR": t.TempDir()}}
 }
 
 type screen struct {

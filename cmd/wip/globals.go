@@ -1,7 +1,11 @@
 package main
 
 import (
+	"bytes"
+	"crypto/tls"
+	"crypto/x509"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,6 +23,7 @@ type globals struct {
 
 	endpointFlag string
 	headerFlags  []string
+	cacertFlag   string
 	json         bool
 	timeout      time.Duration // for one request; 0 is no limit
 }
@@ -28,6 +33,7 @@ func (g *globals) addFlags(root *cobra.Command) {
 	g.changed = flags.Changed
 	flags.StringVarP(&g.endpointFlag, "endpoint", "e", "", "the Host's `URL` (default $WIP_ENDPOINT, or "+defaultEndpoint+")")
 	flags.StringArrayVarP(&g.headerFlags, "header", "H", nil, "add a header to every request, as `'Name: value'`")
+	flags.StringVar(&g.cacertFlag, "cacert", "", "also trust the certificate authorities in a PEM `FILE`")
 	flags.BoolVar(&g.json, "json", false, "print JSON alone")
 	flags.DurationVar(&g.timeout, "timeout", time.Minute, "how long to wait for each answer; 0 is no limit")
 	for _, name := range []string{"endpoint", "header", "timeout"} {
@@ -41,10 +47,36 @@ func (g *globals) destination() (to conformance.Endpoint, err error) {
 		return to, usagef("--timeout cannot be negative")
 	}
 	to.Client = &http.Client{Timeout: g.timeout}
-	if to.URL, err = g.endpoint(); err == nil {
-		to.Header, err = g.header()
+	if to.Client.Transport, err = g.transport(); err != nil {
+		return to, err
 	}
+	if to.URL, err = g.endpoint(); err != nil {
+		return to, err
+	}
+	to.Header, err = g.header()
 	return to, err
+}
+
+// transport keeps a connection for each of the reads that --then makes at once.
+func (g *globals) transport() (http.RoundTripper, error) {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
+	if !g.changed("cacert") {
+		return transport, nil
+	}
+	pem, err := os.ReadFile(g.cacertFlag)
+	if err != nil {
+		return nil, usagef("--cacert: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	if !roots.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\uFEFF"))) {
+		return nil, usagef("--cacert: %s has no certificate in PEM form, which starts with -----BEGIN CERTIFICATE-----", g.cacertFlag)
+	}
+	transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+	return transport, nil
 }
 
 // host returns the Host at the endpoint, which keeps no state.
@@ -53,6 +85,10 @@ func (g *globals) host() (wip.Host, error) {
 	if err != nil {
 		return nil, err
 	}
+	return connect(to)
+}
+
+func connect(to conformance.Endpoint) (wip.Host, error) {
 	opts := []client.HTTPOption{client.HTTPClient(to.Client)}
 	for name, values := range to.Header {
 		for _, value := range values {

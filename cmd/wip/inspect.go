@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/browse"
+	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
 
@@ -21,21 +23,56 @@ func newInspectCommand(g *globals) *cobra.Command {
 		Short: "Print the signatures of an Object and its Interfaces",
 		Long: `Print the signatures of an Object and its Interfaces.
 
+SCOPE::NAME or SCOPE::NAME#OPERATION in place of a path prints only that.
 Signatures show the summaries of the documentation; --json has the details too.`,
 		Example: `  wip inspect /visits
   wip inspect /visits --json | jq -r '.interfaces[].descriptor.operations[].name'`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: g.completeOnlyPath,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			object, err := g.object(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			// One Interface that cannot be read does not hide the others.
-			interfaces, unread := fetchInterfaces(cmd.Context(), object)
-			return cmp.Or(g.printInspection(cmd.OutOrStdout(), object, interfaces), unread)
-		},
+		RunE:              g.inspect,
 	}
+}
+
+func (g *globals) inspect(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	path, err := pathArgument(args[0])
+	if err != nil {
+		return err
+	}
+	host, session, err := g.session(cmd)
+	if err != nil {
+		return err
+	}
+	object, err := session.Client.Observe(ctx, path, 0)
+	if ref, operation, ok := browse.ParseReference(args[0]); ok && wip.CodeOf(err) == wip.CodeNotFound {
+		iface, err := session.Client.FetchInterface(ctx, ref)
+		if err != nil {
+			return err
+		}
+		return g.printInterface(cmd.OutOrStdout(), iface.Interface, operation)
+	}
+	if err != nil {
+		return adviseOnAbsence(ctx, host, path, err)
+	}
+	// One Interface that cannot be read does not hide the others.
+	interfaces, unread := fetchInterfaces(ctx, object)
+	session.Inspected(object, interfaces)
+	return cmp.Or(g.printInspection(cmd.OutOrStdout(), object, interfaces), unread)
+}
+
+// printInterface prints an Interface, cut down to one operation unless that is "".
+func (g *globals) printInterface(w io.Writer, iface wip.Interface, operation string) error {
+	if whole := iface.Descriptor; operation != "" {
+		if whole.Operation(operation) == nil {
+			return &wip.Failure{Code: wip.CodeOperationNotFound, Message: textview.Reference(iface.Reference) + " has no operation " + textview.Quote(operation)}
+		}
+		iface.Descriptor = whole.Select(func(i int) bool { return whole.Operations[i].Name == operation })
+	}
+	if g.json {
+		return printJSON(w, toInterfaceJSON(&iface))
+	}
+	_, err := io.WriteString(w, textview.Interface(iface.Reference, iface.Descriptor))
+	return err
 }
 
 // fetchInterfaces returns those of the Object's Interfaces that can be had, in

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"syscall"
 )
@@ -19,7 +20,24 @@ type process struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
-	os.Exit(run(ctx, os.Args[1:], process{os.Stdin, os.Stdout, os.Stderr, os.Getenv}))
+	// A closed pipe then fails the write, and does not end the process before it
+	// can say that an operation ran.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(run(ctx, os.Args[1:], process{os.Stdin, os.Stdout, os.Stderr, getenv}))
+}
+
+// getenv gives WIP_CACHE_DIR its default, so that only the real process can
+// touch the user's cache directory.
+func getenv(name string) string {
+	value := os.Getenv(name)
+	if name != "WIP_CACHE_DIR" || value != "" {
+		return value
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "wip")
 }
 
 // run executes a command line and returns its exit status.

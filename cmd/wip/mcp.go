@@ -10,12 +10,13 @@ import (
 
 func newMCPCommand(g *globals) *cobra.Command {
 	var limit int
+	var readOnly bool
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Offer the Host to an AI agent over MCP",
-		Long: `Speaks the Model Context Protocol on standard input and output, with three
-tools: tree, inspect and invoke. An MCP client starts this command; the agent
-then acts with the credentials that it was given.`,
+		Long: `Speaks the Model Context Protocol on standard input and output, with four
+tools: tree, inspect, read and invoke. An MCP client starts this command; the
+agent then acts with the credentials that it was given.`,
 		Example: `  wip mcp --endpoint http://127.0.0.1:8080/wip
 
   # In an MCP client's configuration:
@@ -30,10 +31,16 @@ then acts with the credentials that it was given.`,
 			if err != nil {
 				return err
 			}
-			log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{ReplaceAttr: g.redactErrors}))
-			return mcp.Serve(cmd.Context(), discreetHost{host, g}, cmd.InOrStdin(), cmd.OutOrStdout(), mcp.MaxOutputBytes(limit), mcp.Logger(log))
+			options := []mcp.Option{
+				mcp.MaxOutputBytes(limit), mcp.Redact(g.secrets()...), mcp.Logger(slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))),
+			}
+			if readOnly {
+				options = append(options, mcp.ReadOnly())
+			}
+			return mcp.Serve(cmd.Context(), host, cmd.InOrStdin(), cmd.OutOrStdout(), options...)
 		},
 	}
 	cmd.Flags().IntVar(&limit, "max-output", 32<<10, "cut the Host's text in a tool's result to this many `bytes`")
+	cmd.Flags().BoolVar(&readOnly, "read-only", false, "offer no invoke, so that only read-only operations can run")
 	return cmd
 }

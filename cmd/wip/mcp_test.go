@@ -72,6 +72,16 @@ func askOverMCP(t *testing.T, endpoint, tool string, arguments map[string]string
 	return result.Content[0].(*sdk.TextContent).Text, log.String()
 }
 
+func TestMCPReadOnlyOffersNoInvoke(t *testing.T) {
+	term := terminalAt(t, teaHandler(t, newTeaShop()))
+	term.stdin = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+{"jsonrpc":"2.0","id":2,"method":"tools/list"}`
+	assert.Contains(t, term.ok(t, "mcp"), `"name":"invoke"`)
+	tools := term.ok(t, "mcp --read-only")
+	assert.Contains(t, tools, `"name":"read"`)
+	assert.NotContains(t, tools, "invoke")
+}
+
 func TestMCPRefusesBadUsageBeforeItSpeaks(t *testing.T) {
 	for _, args := range [][]string{{"mcp", "--endpoint", "ftp://x"}, {"mcp", "--max-output", "10"}, {"mcp", "/todos"}} {
 		var stdout, stderr strings.Builder

@@ -17,7 +17,7 @@ import (
 
 func TestAPathIsReadAsPeopleTypeIt(t *testing.T) {
 	term := terminalAt(t, teaHandler(t, newTeaShop()))
-	for _, typed := range []string{"/shop/green", "shop/green", "/shop/green/", "//shop/green", "./shop/green", `"/shop/gr\u0065en"`} {
+	for _, typed := range []string{"/shop/green", "shop/green", "/shop/green/", "//shop/green", "./shop/green", "/shop//green", `"/shop/gr\u0065en"`} {
 		assert.Equal(t, screen{0, "/shop/green  [/::tea]  \"Sencha\"\n", ""}, term.wip("tree", typed), typed)
 	}
 }

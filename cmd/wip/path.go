@@ -2,34 +2,17 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/browse"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
 
-// parsePath reads a path as people type it: with any slashes at its ends, or in
-// the quotes that the command prints it in.
-func parsePath(typed string) (wip.Path, error) {
-	if typed == "" { // more likely an unset variable than the root
-		return "", errors.New("the path is empty; the root is /")
-	}
-	if strings.HasPrefix(typed, `"/`) {
-		if unquoted, err := jsontext.AppendUnquote(nil, typed); err == nil {
-			typed = string(unquoted)
-		}
-	}
-	path := wip.Path("/" + strings.Trim(strings.TrimPrefix(typed+"/", "./"), "/"))
-	return path, path.Check()
-}
-
 func pathArgument(typed string) (wip.Path, error) {
-	path, err := parsePath(typed)
+	path, err := browse.ParsePath(typed)
 	if err != nil {
 		return "", usageError{err}
 	}
@@ -42,20 +25,23 @@ func (g *globals) object(ctx context.Context, typed string) (*client.Object, err
 	if err != nil {
 		return nil, err
 	}
-	c, err := g.client()
+	host, err := g.host()
 	if err != nil {
 		return nil, err
 	}
-	object, err := c.Observe(ctx, path, 0)
-	return object, adviseOnAbsence(path, err)
+	object, err := client.New(host).Observe(ctx, path, 0)
+	return object, adviseOnAbsence(ctx, host, path, err)
 }
 
-func adviseOnAbsence(path wip.Path, err error) error {
+func adviseOnAbsence(ctx context.Context, host wip.Host, path wip.Path, err error) error {
 	if wip.CodeOf(err) != wip.CodeNotFound {
 		return err
 	}
 	if !strings.Contains(err.Error(), string(path)) {
 		err = fmt.Errorf("%s: %w", textview.Path(path), err)
+	}
+	if near, found := browse.NearPath(ctx, host, path); found {
+		return advisedError{err, fmt.Sprintf("Did you mean '%s'? It differs only in how its accents or spaces are encoded.", near)}
 	}
 	return advisedError{err, "'wip tree' shows what there is."}
 }

@@ -14,8 +14,11 @@ func newRootCommand(g *globals) *cobra.Command {
 		Long: `Look at, call and check a WIP Host.
 
 Environment:
-  WIP_ENDPOINT  the Host's URL, unless --endpoint gives it
-  WIP_TOKEN     a bearer token for every request
+  WIP_ENDPOINT   the Host's URL, unless --endpoint gives it
+  WIP_TOKEN      a bearer token for every request
+  WIP_SESSION    names whose looks a write is checked against; by default,
+                 those of this terminal or script
+  WIP_CACHE_DIR  where they are kept; by default, wip in the user's cache directory
 
 Exit status:
   0  done

@@ -42,7 +42,7 @@ Without --depth, a tree that is too large for the Host is drawn less deep.`,
 			case wip.CodeOf(err) == wip.CodeResourceLimitExceeded:
 				return advisedError{err, "Try a smaller --depth or a deeper path; 'wip inspect' may show an operation that lists in pages."}
 			case err != nil:
-				return adviseOnAbsence(path, err)
+				return adviseOnAbsence(cmd.Context(), host, path, err)
 			case g.json:
 				return printJSON(cmd.OutOrStdout(), toObservationJSON(&o))
 			}
