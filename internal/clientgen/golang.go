@@ -195,7 +195,7 @@ func (p *goPrinter) iterators(c *interfaceClient, m *method) {
 	}
 	item, list := p.typeName(m.itemType()), pageFields[m.paging.items]
 	p.line("")
-	p.comment(m.paging.itemsMethod + " yields the " + list + " of each page in turn.")
+	p.comment(m.paging.itemsMethod + " yields each element of " + list + ", page after page.")
 	p.line("%s iter.Seq2[%s, error] {", p.signature(c, m.paging.itemsMethod, m), item)
 	p.line("return items(c.%s(ctx, args), func(page %s) []%s { return page.%s })\n}", m.paging.pagesMethod, page, item, list)
 }

@@ -48,7 +48,7 @@ func TypeScript(interfaces []Interface) (*Client, error) {
 	for _, f := range p.failures {
 		p.failure(f)
 	}
-	p.line("\n// What the clients above were generated from. A call that the Host no longer declares so is not sent.")
+	p.line("\n// What the clients above were generated from. A call is not sent if the Host has changed its signature.")
 	for i, client := range p.clients {
 		p.expectation(client, expectations[i])
 	}
@@ -160,7 +160,7 @@ func (p *tsPrinter) method(m *method, expectation string) {
 		access += " ?? []"
 	}
 	p.line("")
-	p.comment("  ", "Yields the "+tsProperty(list.wireName)+" of each page in turn.")
+	p.comment("  ", "Yields each element of `"+tsProperty(list.wireName)+"`, page after page.")
 	p.line("  async *%s(%s): AsyncGenerator<%s, void> {", m.paging.itemsMethod, parameters, tsTypeName(m.itemType()))
 	p.line("    for await (const page of this.%s(args, options)) yield* %s;\n  }", m.paging.pagesMethod, access)
 }

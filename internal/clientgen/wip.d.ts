@@ -36,6 +36,8 @@ export interface ConnectOptions {
   headers?: Record<string, string> | (() => Record<string, string> | Promise<Record<string, string>>);
   /** Used in place of the global one. It must not retry. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** Limits a response, after any decompression. The default is 64 MiB. */
+  maxResponseBytes?: number;
 }
 
 /** Returns a Client of the Host at url, such as "https://example.com/wip". It sends nothing yet. */
@@ -49,6 +51,7 @@ export interface Client {
   /**
    * Observes path and runs task on the Object. If someone else's change gets in between, it waits a little and
    * starts again, unless a write has run or a further page was asked for. So task should read, and then write once.
+   * It watches only this Object: what task does to others is repeated.
    */
   retry<T>(path: Path, task: (object: WipObject) => Promise<T>, options?: RequestOptions & { attempts?: number }): Promise<T>;
 }

@@ -32,7 +32,7 @@ export class TeaClient {
     return this.object.pages("sales", args, { ...options, expect: teaSignatures });
   }
 
-  /** Yields the sales of each page in turn. */
+  /** Yields each element of `sales`, page after page. */
   async *salesItems(args?: SalesArgs, options?: wip.RequestOptions): AsyncGenerator<Sale, void> {
     for await (const page of this.salesPages(args, options)) yield* page.sales;
   }
@@ -113,7 +113,7 @@ export class ShortError extends wip.DomainFailure<"short", Short> {
   static readonly case = "short";
 }
 
-// What the clients above were generated from. A call that the Host no longer declares so is not sent.
+// What the clients above were generated from. A call is not sent if the Host has changed its signature.
 
 const teaSignatures = wip.expect({ scope: "/green", name: "tea" }, {
   types: [

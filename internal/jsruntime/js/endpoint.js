@@ -28,7 +28,10 @@ import { Schema } from './schema.js';
  * @property {Record<string, string> | (() => Record<string, string> | Promise<Record<string, string>>)} [headers]
  *   added to every request. A function is asked each time.
  * @property {(url: string, init: RequestInit) => Promise<Response>} [fetch] used in place of the global one. It must not retry.
+ * @property {number} [maxResponseBytes] limits a response, after any decompression. The default is 64 MiB.
  */
+
+const MAX_RESPONSE_BYTES = 64 << 20;
 
 const ANY_ROUTE = ['invalid_request', 'resource_limit_exceeded', 'internal'];
 
@@ -65,8 +68,9 @@ export class Endpoint {
    * @param {EndpointOptions} [options]
    */
   constructor(url, options = {}) {
-    const { protocol, href } = new URL(url, globalThis.location?.href);
+    const { protocol, origin, pathname, href } = new URL(url, globalThis.location?.href);
     if (protocol !== 'http:' && protocol !== 'https:') throw new TypeError('the endpoint must start with http:// or https://');
+    if (href !== origin + pathname) throw new TypeError('the endpoint can have no password, query or fragment; send a credential with the option headers');
     this.url = href.replace(/\/+$/, '');
     this.#options = options;
   }
@@ -160,13 +164,32 @@ export class Endpoint {
     let response, body;
     try {
       response = await send(`${this.url}/v1/${route}`, request);
-      body = await response.arrayBuffer();
+      body = await readBody(response, this.#options.maxResponseBytes ?? MAX_RESPONSE_BYTES);
     } catch (cause) {
+      if (cause instanceof TransportError) throw cause;
       if (request.signal?.aborted) throw abortError(request.signal);
       throw new TransportError('the connection failed before an answer came', { cause });
     }
     return classify(route, response, body, check);
   }
+}
+
+/**
+ * @param {Response} response
+ * @param {number} limit
+ */
+async function readBody({ body, status }, limit) {
+  const reader = body?.getReader();
+  const chunks = [];
+  for (let size = 0; ;) {
+    const chunk = (await reader?.read())?.value;
+    if (!chunk) return new Blob(chunks).arrayBuffer();
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limit) break;
+  }
+  await reader?.cancel();
+  throw new TransportError(`the response has more than ${limit} bytes; ask for less, or raise maxResponseBytes`, { status });
 }
 
 /** @param {AbortSignal} signal */

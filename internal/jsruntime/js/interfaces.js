@@ -17,10 +17,13 @@ export class InterfaceCache {
 
   /**
    * @param {Reference} reference
+   * @param {string | undefined} scopeRef the ref of the scope's Object, if the caller knows it
    * @param {RequestOptions} options
    */
-  async get(reference, options) {
-    const iface = this.#entries.get(referenceKey(reference)) ?? await this.endpoint.fetchInterface(reference, options);
+  async get(reference, scopeRef, options) {
+    const cached = this.#entries.get(referenceKey(reference));
+    const isOfFormerObject = scopeRef !== undefined && cached?.scope_ref !== undefined && cached.scope_ref !== scopeRef;
+    const iface = cached && !isOfFormerObject ? cached : await this.endpoint.fetchInterface(reference, options);
     this.put(iface);
     return iface;
   }

@@ -86,7 +86,8 @@ export class WipObject {
    */
   interfaces(options = {}) {
     return Promise.all(this.#references(options).map(async (reference) => {
-      const iface = this.#interfaces.get(referenceKey(reference)) ?? await this.#cache.get(reference, options);
+      const scopeRef = reference.scope === this.path ? this.#seen.ref : undefined;
+      const iface = this.#interfaces.get(referenceKey(reference)) ?? await this.#cache.get(reference, scopeRef, options);
       this.#interfaces.set(referenceKey(reference), iface);
       return iface;
     }));
@@ -263,7 +264,7 @@ export class WipObject {
     if (error.outcomeUnknown) this.#repeatable = false;
     if (error.outcomeUnknown || code === 'not_found' || code === 'validator_required') this.#doubted = true;
     if (code === 'validator_mismatch' || code === 'interface_mismatch') this.#lose();
-    if (code.startsWith('interface_')) this.#forget(iface);
+    if (code.startsWith('interface_') || error instanceof InvalidResponse) this.#forget(iface);
   }
 
   #lose() {

@@ -123,7 +123,7 @@ export function convert(walk, declared, value, place) {
       return convertRecord(walk, fields, value, place);
     }
     default:
-      return copyJson(value, place);
+      return walk.job === 'encode' ? copyJson(value, place) : value; // what was parsed is JSON already
   }
 }
 

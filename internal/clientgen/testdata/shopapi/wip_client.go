@@ -49,7 +49,7 @@ func (c TeaClient) SalesPages(ctx context.Context, args SalesArgs) iter.Seq2[Pag
 	})
 }
 
-// SalesItems yields the Sales of each page in turn.
+// SalesItems yields each element of Sales, page after page.
 func (c TeaClient) SalesItems(ctx context.Context, args SalesArgs) iter.Seq2[Sale, error] {
 	return items(c.SalesPages(ctx, args), func(page Page) []Sale { return page.Sales })
 }

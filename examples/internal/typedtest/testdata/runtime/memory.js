@@ -25,8 +25,9 @@ class Counter {
     const operation = this.replicas[this.pick() % this.replicas.length];
     const version = btoa(JSON.stringify(operation));
     if (route === 'observe') return { object: { name: '', interfaces: [reference], ref: this.ref, validator: this.validator, description: `${this.count}` } };
-    if (route === 'fetch_interface') return { interface: reference, validator: version, descriptor: { format: 'wip-interface/1', types: [], operations: [operation] } };
+    if (route === 'fetch_interface') return { interface: reference, scope_ref: this.ref, validator: version, descriptor: { format: 'wip-interface/1', types: [], operations: [operation] } };
     if (request.target.validator !== this.validator) return { error: { code: 'validator_mismatch', message: '' } };
+    if (request.interface.scope_ref !== this.ref) return { error: { code: 'interface_mismatch', message: '' } };
     if (request.interface.validator !== version) return { error: { code: 'interface_validator_mismatch', message: '' } };
     this.count += this.step;
     return { result: this.count, validator: this.answersWithValidator ? this.validator : undefined };
@@ -76,6 +77,13 @@ test('an Object with no validator is looked at before each call, and without a r
   host.count = 0;
   await assert.rejects(counter.call('add'), mismatch);
   assert.equal(host.count, 0);
+});
+
+test('an Object that takes the place of another is not called through the Interface of that one', async () => {
+  const host = new Counter();
+  await (await host.client.observe('/')).call('add');
+  host.ref = 'second';
+  assert.equal(await (await host.client.observe('/')).call('add'), 2);
 });
 
 test('calls go on while replicas differ in a comment, and each runs once', async () => {

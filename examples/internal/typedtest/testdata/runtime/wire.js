@@ -73,7 +73,7 @@ test('a call is sent once, and without a usable answer its outcome is unknown', 
     requests.push(request.headers.authorization);
     handle(response);
   });
-  const endpoint = new Endpoint(url, { headers: async () => ({ Authorization: `Bearer ${++token}` }) });
+  const endpoint = new Endpoint(url, { headers: async () => ({ Authorization: `Bearer ${++token}` }), maxResponseBytes: 1000 });
   for (const [handler, expected] of [
     [(r) => r.destroy(), { name: 'TransportError', outcomeUnknown: true }],
     [(r) => answer(r, 401, 'sign in', 'text/plain'), { name: 'TransportError', status: 401, outcomeUnknown: true }],
@@ -81,6 +81,7 @@ test('a call is sent once, and without a usable answer its outcome is unknown', 
     [(r) => answer(r, 200, '{"result":"1"}'), { name: 'InvalidResponse', outcomeUnknown: true }],
     [(r) => answer(r, 500, failure('operation_outcome_unknown')), { name: 'Failure', outcomeUnknown: true }],
     [(r) => answer(r, 500, failure('internal')), { name: 'Failure', outcomeUnknown: false }],
+    [(r) => answer(r, 200, `{"result":1}${' '.repeat(1000)}`), { message: /more than 1000 bytes/, outcomeUnknown: true }],
     [() => waiting.abort(), { aborted: true, outcomeUnknown: true }],
   ]) {
     [handle, requests] = [handler, []];
@@ -93,6 +94,12 @@ test('a call is sent once, and without a usable answer its outcome is unknown', 
 
   handle = (r) => (requests.length === 1 ? r.destroy() : answer(r, 200, '{"object":{"name":"","interfaces":[]}}'));
   assert.equal((await endpoint.observe('/')).object.name, '', 'an observation outlives a dropped connection');
+});
+
+test('an endpoint that cannot work is refused, and its password is not repeated', () => {
+  for (const url of ['localhost:9000/wip', 'http://me:s3cret@127.0.0.1/wip', 'http://127.0.0.1/wip?key=s3cret']) {
+    assert.throws(() => new Endpoint(url), (error) => error.message.startsWith('the endpoint') && !error.message.includes('s3cret'));
+  }
 });
 
 test('a signature is compatible if only documentation, optional parameters and result fields are new', () => {
