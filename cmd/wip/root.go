@@ -44,7 +44,7 @@ Exit status:
 	}
 	g.addFlags(root)
 	root.AddCommand(newTreeCommand(g), newInspectCommand(g), newCallCommand(g), newCheckCommand(g),
-		newExploreCommand(g), newMCPCommand(g), newGenCommand())
+		newExploreCommand(g), newMCPCommand(g), newGenCommand(), newClientCommand(g))
 	for _, cmd := range root.Commands() {
 		if runE := cmd.RunE; runE != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
