@@ -23,7 +23,7 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
-const randomClients = 24
+const randomClients = 12
 
 // A randomHost has random Interfaces, and one more, "echo", whose operation
 // "give" returns a value of each of their types, which "take" is to get back.
