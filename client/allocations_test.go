@@ -30,12 +30,12 @@ func TestAllocationsStayFew(t *testing.T) {
 	}
 	for name, row := range map[string]struct {
 		run  func() error
-		most float64 // net/http's included
+		most float64 // net/http's included, and one for each string
 	}{
 		"a small call":    {call(recordType(), sample, new(record)), 33},
-		"1,000 records":   {call(wip.Type{Kind: wip.KindList, Items: new(recordType())}, slices.Repeat([]record{sample}, 1000), new([]record)), 1400},
-		"1,000 Objects":   {list(1000), 4000},
-		"100,000 Objects": {list(100_000), 120_000},
+		"1,000 records":   {call(wip.Type{Kind: wip.KindList, Items: new(recordType())}, slices.Repeat([]record{sample}, 1000), new([]record)), 5400},
+		"1,000 Objects":   {list(1000), 9600},
+		"100,000 Objects": {list(100_000), 680_000},
 	} {
 		assert.LessOrEqual(t, testing.AllocsPerRun(2, func() { require.NoError(t, row.run()) }), row.most, name)
 	}
