@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -62,6 +63,14 @@ func (m *diskMemory) store(path wip.Path, s sight) {
 }
 
 func (m *diskMemory) write(file string, s sight) error {
+	text, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	// Replacing a file makes some file systems flush it, which a table would pay for each row.
+	if old, _ := os.ReadFile(file); bytes.Equal(old, text) {
+		return os.Chtimes(file, time.Time{}, time.Now())
+	}
 	if err := os.MkdirAll(m.dir, 0o700); err != nil {
 		return err
 	}
@@ -69,7 +78,8 @@ func (m *diskMemory) write(file string, s sight) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(json.MarshalWrite(draft, s), draft.Close()); err != nil {
+	_, err = draft.Write(text)
+	if err := errors.Join(err, draft.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return os.Rename(draft.Name(), file)
