@@ -90,7 +90,8 @@ func setHeaders(into, from http.Header) error {
 		}
 		into.Del(name)
 		for _, value := range values {
-			if value = strings.TrimSpace(value); !httpguts.ValidHeaderFieldValue(value) {
+			value = strings.TrimSpace(value)
+			if !httpguts.ValidHeaderFieldValue(value) {
 				return fmt.Errorf("header %s has a line break or a control character in its value", name)
 			}
 			into.Add(name, value)

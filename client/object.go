@@ -139,7 +139,8 @@ func (o *Object) held(ctx context.Context, ref wip.Reference) (iface *Interface,
 	if iface != nil {
 		return iface, false, nil
 	}
-	if iface = o.client.cache.iface(ref); iface == nil {
+	iface = o.client.cache.iface(ref)
+	if iface == nil {
 		if iface, err = o.fetch(ctx, ref); err != nil {
 			return nil, false, err
 		}

@@ -114,7 +114,8 @@ func (o *Object) choose(operation string, candidates []*Interface) (*Interface, 
 	declaring := make([]wip.Reference, 0, 1)
 	for _, iface := range candidates {
 		if iface.Descriptor.Operation(operation) != nil {
-			chosen, declaring = iface, append(declaring, iface.Reference)
+			chosen = iface
+			declaring = append(declaring, iface.Reference)
 		}
 	}
 	if len(declaring) == 1 {

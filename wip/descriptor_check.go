@@ -58,7 +58,8 @@ var errTypeTooDeep = fmt.Errorf("types are %w: the limit is %d levels", jsonio.E
 
 // depth checks t and returns how many levels it has, which must fit in room.
 func (c descriptorCheck) depth(t *Type, room int) (below int, err error) {
-	if room--; room < 0 {
+	room--
+	if room < 0 {
 		return 0, errTypeTooDeep
 	}
 	switch t.Kind {

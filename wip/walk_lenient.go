@@ -48,7 +48,8 @@ type converter struct {
 
 func convertValue(s *compiledType, value []byte, nesting int) ([]byte, error) {
 	c := converter{nesting: nesting}
-	if value = trim(value); len(value) == 0 {
+	value = trim(value)
+	if len(value) == 0 {
 		return nil, nil
 	}
 	err := c.whole(value, s)

@@ -72,7 +72,8 @@ func (r *remote) checkBinding() {
 	for _, sound := range r.samples() {
 		// If the sample itself is answered wrongly, the rest is held to that answer.
 		_, err := r.exchange(request{route: sound.route, body: sound.body})
-		if sound.want = nil; wip.CodeOf(err) != "" {
+		sound.want = nil
+		if wip.CodeOf(err) != "" {
 			sound.want = []wip.Code{wip.CodeOf(err)}
 		}
 		inParallel(len(bindingCases), func(i int) { r.checkBindingCase(sound, bindingCases[i]) })

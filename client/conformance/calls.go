@@ -21,7 +21,7 @@ var wrong = wip.Some("d2lwLWNoZWNrLXdyb25n")
 // A probe spoils a call whose preconditions hold, and says how it must then fail.
 type probe struct {
 	what  string
-	spoil func(*wip.Call)
+	alter func(*wip.Call)
 	want  []wip.Code
 }
 
@@ -51,7 +51,8 @@ func (c *checker) checkCalls() {
 	ran := map[string]bool{}
 	for _, p := range c.interfaces {
 		key := kind{p.Reference.Name, string(p.Descriptor.AppendJSON(nil))}
-		if called[key]++; called[key] > scopesPerDescriptor {
+		called[key]++
+		if called[key] > scopesPerDescriptor {
 			continue
 		}
 		t := &target{p.by, p.Interface}
@@ -73,7 +74,7 @@ func (c *checker) checkObjectOrder(t *target) {
 			unlisted(call)
 		}, codes(wip.CodeNotFound)})
 	}
-	if i := slices.IndexFunc(c.interfaces, func(p published) bool {
+	if i := slices.IndexFunc(c.interfaces, func(p listedInterface) bool {
 		return p.Reference.Scope.Contains(t.path) && !slices.Contains(t.object.Interfaces, p.Reference)
 	}); i >= 0 {
 		other := c.interfaces[i]
@@ -116,13 +117,14 @@ func (c *checker) try(t *target, rule Rule, where string, p probe) (ran bool) {
 			return false
 		}
 		call := t.call()
-		p.spoil(&call)
+		p.alter(&call)
 		_, err := c.host.CallOperation(c.ctx, call)
 		code := wip.CodeOf(err)
 		if slices.Contains(p.want, code) {
 			return false
 		}
-		if ran = code == "" || code == wip.CodeOperationOutcomeUnknown; ran || !c.refresh(t) {
+		ran = code == "" || code == wip.CodeOperationOutcomeUnknown
+		if ran || !c.refresh(t) {
 			c.expect(rule, where, "a call with "+p.what, err, p.want...)
 			return ran
 		}
@@ -138,11 +140,12 @@ func (c *checker) refresh(t *target) bool {
 	if err != nil {
 		return wip.CodeOf(err) == wip.CodeNotFound
 	}
-	if t.object = o.Object; t.iface.Descriptor != nil {
+	t.object = o.Object
+	if t.iface.Descriptor != nil {
 		if !slices.Contains(o.Object.Interfaces, t.iface.Reference) {
 			return true
 		}
-		if now, ok := c.fetch(published{t.iface, t.visit}); ok {
+		if now, ok := c.fetch(listedInterface{t.iface, t.visit}); ok {
 			if !slices.Equal(now.Descriptor.AppendJSON(nil), t.iface.Descriptor.AppendJSON(nil)) && now.Validator != t.iface.Validator {
 				return true // and stays stale: the probes might be valid calls to the new one
 			}
@@ -153,21 +156,31 @@ func (c *checker) refresh(t *target) bool {
 	return before.Validator != after.Validator || before.ScopeRef != after.ScopeRef || before.InterfaceValidator != after.InterfaceValidator
 }
 
-// checkArguments sends no sort of misfit that ran holds, and adds to it: a lax
-// Host runs each sort once, and not once for each operation.
+// checkArguments sends invalid arguments. ran holds the sorts of mistake that the
+// Host has accepted, which are not sent again: a lax Host runs each sort once, and
+// not once for each operation. Read-only operations go first, so that it is one of
+// those that runs wherever it can be.
 func (c *checker) checkArguments(t *target, ran map[string]bool) {
 	want := codes(wip.CodeInvalidArguments)
 	if !t.object.Validator.Present {
 		want = append(want, wip.CodeValidatorRequired)
 	}
 	schema := wip.NewSchema(t.iface.Descriptor)
+	var reads, writes []wip.Operation
 	for _, op := range t.iface.Descriptor.Operations {
+		if op.ReadOnly() {
+			reads = append(reads, op)
+		} else {
+			writes = append(writes, op)
+		}
+	}
+	for _, op := range slices.Concat(reads, writes) {
 		where := textview.Path(t.path) + " " + textview.OperationName(t.iface.Reference, op.Name)
-		misfits, ok := argumentMisfits(schema, op.Parameters, t.path.Child(absent))
+		samples, ok := invalidArguments(schema, op.Parameters, t.path.Child(absent))
 		if !ok {
 			c.skip(RuleArguments, where, "its smallest arguments are too large")
 		}
-		for _, m := range misfits {
+		for _, m := range samples {
 			// This is what makes sure that a sound Host runs nothing.
 			if _, err := schema.Arguments(op.Name, []byte(m.json), wip.Walk{}); err != nil && !ran[m.what] {
 				ran[m.what] = c.try(t, RuleArguments, where, probe{m.what, func(call *wip.Call) {

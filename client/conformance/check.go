@@ -77,7 +77,7 @@ type checker struct {
 
 	visited    []visit
 	refs       map[string]visit
-	interfaces []published
+	interfaces []listedInterface
 
 	mu                  sync.Mutex
 	breaches, unchecked findings

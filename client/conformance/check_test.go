@@ -263,3 +263,44 @@ func ExampleCheck() {
 	fmt.Println(report.Objects, report.Breaches, err)
 	// Output: 5 [] <nil>
 }
+
+type label struct{ text string }
+
+func (l *label) WIPDescription(context.Context) (string, error) { return l.text, nil }
+func (l *label) Append(args struct{ Text string })              { l.text += args.Text }
+func (l *label) Starts(args struct{ Text string }) bool         { return strings.HasPrefix(l.text, args.Text) }
+
+func labelHost(t *testing.T) (wip.Host, *label) {
+	host, l := wiphost.New(), &label{"a"}
+	host.Mount("/label", l, host.Register("/", "label", l, registry.ReadOnly("Starts")))
+	return view(t, host), l
+}
+
+func TestOthersMayChangeADescriptionDuringACheck(t *testing.T) {
+	host, l := labelHost(t)
+	other, err := client.New(host).Observe(t.Context(), "/label", 0)
+	require.NoError(t, err)
+	calls := 0
+	report, err := conformance.CheckHost(t.Context(), onCall{host, func(ctx context.Context, call wip.Call) (wip.Result, error) {
+		calls++
+		if calls%5 == 0 { // each answer has the validator in its second spelling
+			assert.NoError(t, other.Call(t.Context(), "append", `{"text":"a"}`, nil))
+		}
+		return host.CallOperation(ctx, call)
+	}}, conformance.Options{Calls: true})
+	require.NoError(t, err)
+	assert.Empty(t, report.Breaches)
+	assert.Empty(t, report.Unchecked)
+	assert.Greater(t, len(l.text), 3)
+}
+
+func TestALaxHostRunsAReadWhereOneShowsTheFault(t *testing.T) {
+	host, l := labelHost(t)
+	report, err := conformance.CheckHost(t.Context(), onCall{host, func(ctx context.Context, call wip.Call) (wip.Result, error) {
+		call.Arguments = []byte(`{"text":"!"}`)
+		return host.CallOperation(ctx, call)
+	}}, conformance.Options{Calls: true})
+	require.NoError(t, err)
+	assert.NotEmpty(t, report.Breaches)
+	assert.Equal(t, "a", l.text)
+}

@@ -33,8 +33,8 @@ type step struct {
 	err    error
 }
 
-// turn is how many children a listing gives to each round of the crawl.
-const turn = 8
+// childrenPerRound is how many children a listing gives to each round of the crawl.
+const childrenPerRound = 8
 
 func (c *checker) crawl() {
 	var (
@@ -45,7 +45,8 @@ func (c *checker) crawl() {
 	)
 	take := func(path wip.Path, listed *wip.Object) {
 		if !taken[path] {
-			taken[path], steps = true, append(steps, step{path: path, listed: listed})
+			taken[path] = true
+			steps = append(steps, step{path: path, listed: listed})
 		}
 	}
 	for _, path := range c.Paths {
@@ -55,7 +56,8 @@ func (c *checker) crawl() {
 		room := max(c.MaxObjects-len(taken), 0)
 		inParallel(len(steps), func(i int) {
 			s := &steps[i]
-			if c.walk(s); len(s.seen.Children) > room {
+			c.walk(s)
+			if len(s.seen.Children) > room {
 				s.seen.Children = slices.Clone(s.seen.Children[:room+1])
 			}
 		})
@@ -68,14 +70,16 @@ func (c *checker) crawl() {
 			}
 			v := visit{s.path, s.seen.Object, s.seen.Children != nil && len(s.seen.Children) == 0}
 			c.checkRef(v)
-			c.visited, open = append(c.visited, v), append(open, listing{s.path, s.seen.Children})
+			c.visited = append(c.visited, v)
+			open = append(open, listing{s.path, s.seen.Children})
 		}
 		steps = nil
 		for i := range open {
 			l := &open[i]
-			for n := 0; n < turn && len(l.children) > 0; n++ {
+			for n := 0; n < childrenPerRound && len(l.children) > 0; n++ {
 				child := &l.children[0].Object
-				if l.children = l.children[1:]; len(taken) >= c.MaxObjects {
+				l.children = l.children[1:]
+				if len(taken) >= c.MaxObjects {
 					overflow, l.children = true, nil
 				} else if wip.ValidName(child.Name) {
 					take(l.parent.Child(child.Name), child)

@@ -8,11 +8,11 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
-// A misfit is JSON, or nearly, with exactly one thing wrong.
-type misfit struct{ what, json string }
+// An invalidSample is JSON, or nearly, with exactly one thing wrong.
+type invalidSample struct{ what, json string }
 
 var (
-	badPaths = []misfit{
+	badPaths = []invalidSample{
 		{"an empty path", `""`},
 		{"a path without its leading slash", `"` + absent + `"`},
 		{"a path with a trailing slash", `"/` + absent + `/"`},
@@ -20,30 +20,30 @@ var (
 		{"a path with a . segment", `"/./` + absent + `"`},
 		{"a path with a .. segment", `"/` + absent + `/../` + absent + `"`},
 	}
-	badBase64 = []misfit{
+	badBase64 = []invalidSample{
 		{"base64 without padding", `"QQ"`},
 		{"base64 that is not canonical", `"QR=="`},
 		{"base64 with a line break", `"QQ==\n"`},
 		{"base64 in the URL alphabet", `"-_-_"`},
 	}
-	badText = []misfit{
+	badText = []invalidSample{
 		{"text that is not UTF-8", "\"/\xff\""},
 		{"a lone surrogate", `"/\ud800"`},
 	}
-	badDepths = []misfit{
+	badDepths = []invalidSample{
 		{"a negative depth", `-1`},
 		{"a fraction for depth", `0.5`},
 		{"a string for depth", `"0"`},
 		{"null for depth", `null`},
 		{"a depth past 32 bits", `4294967296`},
 	}
-	badReferences = []misfit{
+	badReferences = []invalidSample{
 		{"a reference as one string", `"/::` + absent + `"`},
 		{"a reference with an empty name", `{"scope":"/","name":""}`},
 		{"a reference without a scope", `{"name":"` + absent + `"}`},
 		{"a reference with an unknown member", `{"scope":"/","name":"` + absent + `","` + absent + `":1}`},
 	}
-	badArguments = []misfit{
+	badArguments = []invalidSample{
 		{"a list for arguments", `[]`},
 		{"null for arguments", `null`},
 		{"a duplicate argument", `{"a":1,"a":1}`},
@@ -51,11 +51,11 @@ var (
 	}
 )
 
-// within puts each misfit in the place of the one "%s" in outer.
-func within(outer string, lists ...[]misfit) (all []misfit) {
+// within puts each invalidSample in the place of the one "%s" in outer.
+func within(outer string, lists ...[]invalidSample) (all []invalidSample) {
 	for _, list := range lists {
 		for _, m := range list {
-			all = append(all, misfit{m.what, strings.Replace(outer, "%s", m.json, 1)})
+			all = append(all, invalidSample{m.what, strings.Replace(outer, "%s", m.json, 1)})
 		}
 	}
 	return all
@@ -67,10 +67,10 @@ func malformedCall(target, iface, arguments string) string {
 	return fmt.Sprintf(`{"target":{"path":%s},"interface":{"reference":%s},"operation":%q,"arguments":%s}`, target, iface, absent, arguments)
 }
 
-func malformedRequests(s sample) []misfit {
+func malformedRequests(s sample) []invalidSample {
 	body := string(s.body)
 	first, _, _ := strings.Cut(body[1:], ":")
-	all := []misfit{
+	all := []invalidSample{
 		{"an empty body", ""},
 		{"a body that is cut short", body[:len(body)-1]},
 		{"a list for a body", "[" + body + "]"},
@@ -82,13 +82,13 @@ func malformedRequests(s sample) []misfit {
 		{"a member's name in capitals", strings.Replace(body, first, strings.ToUpper(first), 1)},
 	}
 	const path, reference = `"/"`, `{"scope":"/","name":"` + absent + `"}`
-	null := []misfit{{"null for an optional member", "null"}}
-	add := func(outer string, lists ...[]misfit) { all = append(all, within(outer, lists...)...) }
+	null := []invalidSample{{"null for an optional member", "null"}}
+	add := func(outer string, lists ...[]invalidSample) { all = append(all, within(outer, lists...)...) }
 	switch s.route {
 	case wip.RouteObserve:
 		add(`{"path":%s,"depth":0}`, badPaths, badText)
 		add(`{"path":"/","depth":%s}`, badDepths)
-		all = append(all, misfit{"no depth", `{"path":"/"}`})
+		all = append(all, invalidSample{"no depth", `{"path":"/"}`})
 	case wip.RouteFetchInterface:
 		add(`{"interface":%s}`, badReferences)
 		add(`{"interface":{"scope":%s,"name":"`+absent+`"}}`, badPaths, badText)

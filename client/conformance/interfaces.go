@@ -9,8 +9,8 @@ import (
 	"github.com/wipgo/wipgo/wip/textview"
 )
 
-// published is an Interface, and the first Object that was seen to list it.
-type published struct {
+// A listedInterface is an Interface, and the first Object that was seen to list it.
+type listedInterface struct {
 	wip.Interface
 	by visit
 }
@@ -25,7 +25,8 @@ func (c *checker) fetchInterfaces() {
 		objects[v.path] = v.object
 		for _, ref := range v.object.Interfaces {
 			if !listed[ref] && ref.Name != "" && ref.Scope.Check() == nil {
-				listed[ref], c.interfaces = true, append(c.interfaces, published{wip.Interface{Reference: ref}, v})
+				listed[ref] = true
+				c.interfaces = append(c.interfaces, listedInterface{wip.Interface{Reference: ref}, v})
 			}
 		}
 	}
@@ -40,11 +41,11 @@ func (c *checker) fetchInterfaces() {
 			c.checkScopeRef(*p, objects[p.Reference.Scope].Ref)
 		}
 	})
-	c.interfaces = slices.DeleteFunc(c.interfaces, func(p published) bool { return p.Descriptor == nil })
+	c.interfaces = slices.DeleteFunc(c.interfaces, func(p listedInterface) bool { return p.Descriptor == nil })
 }
 
 // fetch returns the Interface as it is now, if that is valid.
-func (c *checker) fetch(p published) (wip.Interface, bool) {
+func (c *checker) fetch(p listedInterface) (wip.Interface, bool) {
 	where := textview.Reference(p.Reference)
 	iface, err := c.host.FetchInterface(c.ctx, p.Reference)
 	switch {
@@ -64,7 +65,7 @@ func (c *checker) fetch(p published) (wip.Interface, bool) {
 
 // checkScopeRef takes a difference for a breach only if it is still there
 // between two fetches that agree, since the scope Object may have been replaced.
-func (c *checker) checkScopeRef(p published, crawled wip.Optional) {
+func (c *checker) checkScopeRef(p listedInterface, crawled wip.Optional) {
 	if !p.ScopeRef.Present || p.ScopeRef == crawled {
 		return
 	}

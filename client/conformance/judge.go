@@ -48,13 +48,13 @@ func (c *checker) send(route wip.Route, do func() error) error {
 	return err
 }
 
-// A fault is an answer that cannot be used, and the rule that it breaks.
-type fault struct {
+// An unusableAnswer is an answer that cannot be used, and the rule that it breaks.
+type unusableAnswer struct {
 	rule Rule
 	error
 }
 
-func (f fault) Unwrap() error { return f.error }
+func (f unusableAnswer) Unwrap() error { return f.error }
 
 // expect judges the answer to a request that must fail with one of the codes, or
 // succeed if there are none.
@@ -67,11 +67,11 @@ func (c *checker) expect(rule Rule, where, request string, err error, want ...wi
 	if len(want) > 0 {
 		wanted = strings.ReplaceAll(strings.Trim(fmt.Sprint(want), "[]"), " ", " or ")
 	}
-	broken, isFault := errors.AsType[fault](err)
+	broken, isUnusable := errors.AsType[unusableAnswer](err)
 	switch {
 	case err == nil:
 		c.breach(rule, where, "%s: want %s, got success", request, wanted)
-	case isFault:
+	case isUnusable:
 		c.breach(broken.rule, where, "%s: %v", request, err)
 	case code == wip.CodeResourceLimitExceeded || errors.Is(err, errTurnedAway) ||
 		errors.Is(err, wip.ErrUnsupportedFormat) || errors.Is(err, client.ErrResponseTooLarge):

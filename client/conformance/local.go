@@ -23,7 +23,7 @@ func (l local) ask(route wip.Route, do func() error) error {
 }
 
 func forbiddenCode(route wip.Route, code wip.Code) error {
-	return fault{RuleEnvelope, fmt.Errorf("%s cannot fail with %q", route, code)}
+	return unusableAnswer{RuleEnvelope, fmt.Errorf("%s cannot fail with %q", route, code)}
 }
 
 func (l local) Observe(ctx context.Context, path wip.Path, depth uint32) (o wip.Observation, err error) {
@@ -46,7 +46,7 @@ func invalidDescriptor(err error) error {
 	if err == nil || errors.Is(err, wip.ErrUnsupportedFormat) {
 		return err
 	}
-	return fault{RuleInterface, fmt.Errorf("the Descriptor is invalid: %w", err)}
+	return unusableAnswer{RuleInterface, fmt.Errorf("the Descriptor is invalid: %w", err)}
 }
 
 func (l local) CallOperation(ctx context.Context, call wip.Call) (result wip.Result, err error) {

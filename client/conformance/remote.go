@@ -153,7 +153,7 @@ func (r *remote) exchange(q request) ([]byte, error) {
 		}
 		return nil, err
 	}
-	return nil, fault{RuleEnvelope, fmt.Errorf("status %d came without a WIP failure: %s", answer.status, jsonio.Show(bytes.TrimSpace(answer.body)))}
+	return nil, unusableAnswer{RuleEnvelope, fmt.Errorf("status %d came without a WIP failure: %s", answer.status, jsonio.Show(bytes.TrimSpace(answer.body)))}
 }
 
 func (r *remote) ask(route wip.Route, q wire.Request) ([]byte, error) {
@@ -164,7 +164,7 @@ func malformedAnswer(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault{RuleEnvelope, fmt.Errorf("the answer is malformed: %w", err)}
+	return unusableAnswer{RuleEnvelope, fmt.Errorf("the answer is malformed: %w", err)}
 }
 
 func (r *remote) Observe(_ context.Context, path wip.Path, depth uint32) (wip.Observation, error) {

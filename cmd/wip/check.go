@@ -97,7 +97,8 @@ func listFindings(b *strings.Builder, label string, findings []conformance.Findi
 	const perRule = 20
 	n := 0
 	for i, f := range findings {
-		if n++; n <= perRule {
+		n++
+		if n <= perRule {
 			fmt.Fprintf(b, "%s %v\n", label, f)
 		}
 		if i+1 == len(findings) || findings[i+1].Rule != f.Rule {

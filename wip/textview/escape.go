@@ -29,7 +29,8 @@ func JSON(value []byte) string {
 		c, size := utf8.DecodeRune(value[i:])
 		if c == utf8.RuneError || drivesTerminal(c) {
 			b.Write(value[done:i])
-			if done = i + size; c == utf8.RuneError {
+			done = i + size
+			if c == utf8.RuneError {
 				b.WriteRune(c)
 			} else if c != '\r' { // which valid JSON has only as white space
 				writeEscape(&b, c)

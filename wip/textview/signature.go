@@ -46,13 +46,6 @@ func Operation(ref wip.Reference, d *wip.Descriptor, operation string) string {
 	return Interface(ref, d.Select(func(i int) bool { return d.Operations[i].Name == operation }))
 }
 
-// Type returns a type as signatures show it, with no newline at the end.
-func Type(t *wip.Type) string {
-	var p printer
-	p.typ(t)
-	return p.String()
-}
-
 type printer struct {
 	strings.Builder
 	depth int

@@ -79,7 +79,6 @@ func ExampleOperation() {
 		},
 	}
 	fmt.Print(textview.Operation(wip.Reference{Scope: "/library", Name: "shelf"}, shelf, "find"))
-	fmt.Println(textview.Type(&paths))
 	// Output:
 	// interface "/library::shelf" {
 	//   type Books = [entry];
@@ -87,5 +86,4 @@ func ExampleOperation() {
 	//     text?: string,
 	//   ) -> Books;
 	// }
-	// [entry]
 }

@@ -12,11 +12,11 @@ const (
 	// maxSampleValues bounds the work on one operation: named types can make its
 	// smallest arguments exponentially larger than its Descriptor.
 	maxSampleValues = 20000
-	// maxMisfitDepth keeps arguments within any Host's limit on nesting.
-	maxMisfitDepth = 8
+	// maxSampleDepth keeps arguments within any Host's limit on nesting.
+	maxSampleDepth = 8
 )
 
-var scalarMisfits = map[wip.Kind][]misfit{
+var invalidScalars = map[wip.Kind][]invalidSample{
 	wip.KindUnit:    {{"a number for unit", `0`}},
 	wip.KindBoolean: {{"a string for a boolean", `"false"`}, {"a number for a boolean", `0`}},
 	wip.KindInteger: {
@@ -32,72 +32,74 @@ var scalarMisfits = map[wip.Kind][]misfit{
 	wip.KindUnion:  {{"an undeclared case of a union", `{"$case":"` + absent + `"}`}, {"a union without $case", `{}`}},
 }
 
-// A misfitter makes arguments that are right but for one thing, so that nothing
+// A sampleMaker makes arguments that are right but for one thing, so that nothing
 // else can be the reason why they are refused.
-type misfitter struct {
+type sampleMaker struct {
 	schema *wip.Schema
 	entry  wip.Path
 	budget int
 	made   map[string]bool
 }
 
-// argumentMisfits returns one misfit of each sort that the parameters allow.
-func argumentMisfits(schema *wip.Schema, parameters []wip.Field, entry wip.Path) ([]misfit, bool) {
-	m := misfitter{schema, entry, maxSampleValues, map[string]bool{}}
-	misfits := m.record(parameters, 0)
+// invalidArguments returns one invalidSample of each sort that the parameters allow.
+func invalidArguments(schema *wip.Schema, parameters []wip.Field, entry wip.Path) ([]invalidSample, bool) {
+	m := sampleMaker{schema, entry, maxSampleValues, map[string]bool{}}
+	samples := m.record(parameters, 0)
 	if m.budget < 0 {
 		return nil, false
 	}
-	return misfits, true
+	return samples, true
 }
 
 func quote(text string) string { return string(jsonio.AppendLabel(nil, text)) }
 
-// fresh returns the misfits whose sort has not been made before.
-func (m *misfitter) fresh(misfits ...misfit) (kept []misfit) {
-	for _, candidate := range misfits {
+// onlyNew returns the samples whose sort has not been made before.
+func (m *sampleMaker) onlyNew(samples ...invalidSample) (kept []invalidSample) {
+	for _, candidate := range samples {
 		if !m.made[candidate.what] {
-			m.made[candidate.what], kept = true, append(kept, candidate)
+			m.made[candidate.what] = true
+			kept = append(kept, candidate)
 		}
 	}
 	return kept
 }
 
-func wrap(before string, misfits []misfit, after string) []misfit {
-	for i := range misfits {
-		misfits[i].json = before + misfits[i].json + after
+func wrap(before string, samples []invalidSample, after string) []invalidSample {
+	for i := range samples {
+		samples[i].json = before + samples[i].json + after
 	}
-	return misfits
+	return samples
 }
 
-func (m *misfitter) value(t *wip.Type, depth int) []misfit {
-	if m.budget--; m.budget < 0 || depth > maxMisfitDepth {
+func (m *sampleMaker) value(t *wip.Type, depth int) []invalidSample {
+	m.budget--
+	if m.budget < 0 || depth > maxSampleDepth {
 		return nil
 	}
 	t = m.schema.Resolve(t)
-	misfits := m.fresh(scalarMisfits[t.Kind]...)
+	samples := m.onlyNew(invalidScalars[t.Kind]...)
 	switch t.Kind {
 	case wip.KindList:
-		misfits = append(misfits, wrap("[", m.value(t.Items, depth+1), "]")...)
+		samples = append(samples, wrap("[", m.value(t.Items, depth+1), "]")...)
 	case wip.KindRecord:
-		misfits = append(m.fresh(misfit{"a list for a record", "[]"}), m.record(t.Fields, depth)...)
+		samples = append(m.onlyNew(invalidSample{"a list for a record", "[]"}), m.record(t.Fields, depth)...)
 	case wip.KindUnion:
 		for _, c := range t.Cases {
 			open := `{"$case":` + quote(c.Name)
 			if c.Payload == nil {
-				misfits = append(misfits, m.fresh(misfit{"a payload for a case that has none", open + `,"value":null}`})...)
+				samples = append(samples, m.onlyNew(invalidSample{"a payload for a case that has none", open + `,"value":null}`})...)
 				continue
 			}
-			misfits = append(misfits, m.fresh(misfit{"a case without its payload", open + "}"})...)
-			misfits = append(misfits, wrap(open+`,"value":`, m.value(c.Payload, depth+1), "}")...)
+			samples = append(samples, m.onlyNew(invalidSample{"a case without its payload", open + "}"})...)
+			samples = append(samples, wrap(open+`,"value":`, m.value(c.Payload, depth+1), "}")...)
 		}
 	}
-	return misfits
+	return samples
 }
 
 // record puts what is wrong first, where a Host meets it before it can find
 // fault with the meaning of a made-up value.
-func (m *misfitter) record(fields []wip.Field, depth int) []misfit {
+func (m *sampleMaker) record(fields []wip.Field, depth int) []invalidSample {
 	noun := "field"
 	if depth == 0 {
 		noun = "argument"
@@ -112,31 +114,34 @@ func (m *misfitter) record(fields []wip.Field, depth int) []misfit {
 		}
 		return b.String() + "}"
 	}
-	misfits := wrap("{", m.fresh(misfit{"an unknown " + noun, `"` + absent + `":1`}), others(-1))
+	samples := wrap("{", m.onlyNew(invalidSample{"an unknown " + noun, `"` + absent + `":1`}), others(-1))
 	for i := range fields {
 		f := &fields[i]
 		inner := m.value(&f.Type, depth+1)
 		if kind := m.schema.Resolve(&f.Type).Kind; kind != wip.KindUnit && kind != wip.KindJSON {
-			need := map[bool]string{true: "a required ", false: "an optional "}[f.Required]
-			inner = append(inner, m.fresh(misfit{"null for " + need + noun, "null"})...)
+			need := "an optional "
+			if f.Required {
+				need = "a required "
+			}
+			inner = append(inner, m.onlyNew(invalidSample{"null for " + need + noun, "null"})...)
 		}
 		own := wrap(quote(f.Name)+":", inner, "")
 		capitals := strings.ToUpper(f.Name)
 		if what := "the name of one " + noun + " in capitals"; !m.made[what] && !slices.ContainsFunc(fields, func(f wip.Field) bool { return f.Name == capitals }) {
-			own = append(own, m.fresh(misfit{what, quote(capitals) + ":" + m.sample(&f.Type)})...)
+			own = append(own, m.onlyNew(invalidSample{what, quote(capitals) + ":" + m.sample(&f.Type)})...)
 		}
 		if len(own) > 0 {
-			misfits = append(misfits, wrap("{", own, others(i))...)
+			samples = append(samples, wrap("{", own, others(i))...)
 		}
 		if what := "a required " + noun + " left out"; f.Required && !m.made[what] {
-			misfits = append(misfits, m.fresh(misfit{what, "{" + strings.TrimPrefix(others(i), ",")})...)
+			samples = append(samples, m.onlyNew(invalidSample{what, "{" + strings.TrimPrefix(others(i), ",")})...)
 		}
 	}
-	return misfits
+	return samples
 }
 
 // members returns a valid member for each required field, and "" for the others.
-func (m *misfitter) members(fields []wip.Field) []string {
+func (m *sampleMaker) members(fields []wip.Field) []string {
 	members := make([]string, len(fields))
 	for i := range fields {
 		if fields[i].Required {
@@ -147,11 +152,13 @@ func (m *misfitter) members(fields []wip.Field) []string {
 }
 
 // sample returns a small valid value, and one that is unlikely to name anything.
-func (m *misfitter) sample(t *wip.Type) string {
-	if m.budget--; m.budget < 0 {
+func (m *sampleMaker) sample(t *wip.Type) string {
+	m.budget--
+	if m.budget < 0 {
 		return "null"
 	}
-	switch t = m.schema.Resolve(t); {
+	t = m.schema.Resolve(t)
+	switch {
 	case t.Kind == wip.KindBoolean:
 		return "false"
 	case t.Kind == wip.KindInteger || t.Kind == wip.KindNumber:
