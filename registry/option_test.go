@@ -51,6 +51,10 @@ func TestOmitAndRenameChooseTheOperations(t *testing.T) {
 	s.Failure(wip.CodeOperationNotFound, "shake", `{}`)
 }
 
+func TestOnlyLeavesOutAllOtherMethods(t *testing.T) {
+	assert.Equal(t, []string{"count", "shake"}, serveTill(t, &till{}, registry.Only("Shake", "Count")).Operations())
+}
+
 func TestParamsAndResultsNamePositions(t *testing.T) {
 	s := serveTill(t, &till{}, registry.Params("Drop", "coin"), registry.Results("Count", "total"))
 	assert.Equal(t, "(n: integer, group_size: integer) {groups: integer, left: integer}", s.Signature("split"))
