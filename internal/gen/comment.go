@@ -59,8 +59,12 @@ func (c comment) text(name string) string {
 // toolLine matches the lines for tools that [ast.CommentGroup.Text] keeps.
 var toolLine = regexp.MustCompile(`(?m)^[ \t]*(nolint\b|#nosec\b|wip:[a-z]|\+[a-z][\w.-]*[:=]|\+(optional|required)$).*\n| *// ?nolint\b.*`)
 
+// grpcPreamble matches what protoc-gen-go-grpc writes above a service's own comment.
+var grpcPreamble = regexp.MustCompile(`^\w+ is the server API for \w+ service\.\nAll implementations (must|should) embed \w+\sfor forward compatibility\.?\n`)
+
 // prose turns the text of the Go comment on name into plain paragraphs for callers.
 func prose(text, name string) string {
+	text = grpcPreamble.ReplaceAllString(text, "")
 	if text == "" {
 		return ""
 	}

@@ -32,6 +32,7 @@ func TestCommentsReadWellWithoutTheirGoName(t *testing.T) {
 		{"Size", "Size is big.\nnolint: revive\n+kubebuilder:validation:Minimum=1", "Big."},
 		{"Get", "Get returns a [Task] at a [wip.Path], or items[0].", "Returns a Task at a wip.Path, or items[0]."},
 		{"Get", "Get reads.\n\nIt is slow.\n\nDeprecated: use read.", "Reads. Deprecated: use read.\n\nIt is slow."},
+		{"BankServer", "BankServer is the server API for Bank service.\nAll implementations must embed UnimplementedBankServer\nfor forward compatibility.\n\nKeeps money.", "Keeps money."},
 		{"Get", "Deprecated: use read.", "Deprecated: use read."},
 		{"Get", "Get reads.\n\nEither:\n  - this\n  - that", "Reads.\n\nEither:\n  - this\n  - that"},
 	} {
