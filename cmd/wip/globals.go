@@ -97,12 +97,3 @@ func connect(to conformance.Endpoint) (wip.Host, error) {
 	}
 	return client.HTTP(to.URL, opts...)
 }
-
-// client returns a new Client of the Host at the endpoint.
-func (g *globals) client() (*client.Client, error) {
-	host, err := g.host()
-	if err != nil {
-		return nil, err
-	}
-	return client.New(host), nil
-}

@@ -31,11 +31,12 @@ type (
 		NextCursor string `json:"next_cursor,omitempty"`
 	}
 	noteDetails struct {
-		Text string
+		Text string `json:"text,omitempty"`
 		Done bool
 	}
 	notePiece struct {
 		Data       []byte
+		Starts     []int
 		NextOffset int `json:"next_offset,omitempty"`
 	}
 )
@@ -85,7 +86,7 @@ func (n *note) Read(args struct {
 		return notePiece{}, errTorn
 	}
 	end := min(args.Offset+4, len(n.text))
-	return notePiece{[]byte(n.text[args.Offset:end]), end % len(n.text)}, nil
+	return notePiece{[]byte(n.text[args.Offset:end]), []int{args.Offset}, end % len(n.text)}, nil
 }
 
 func notesHandler(t testing.TB, texts ...string) http.Handler {

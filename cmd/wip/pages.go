@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -32,7 +33,7 @@ func (c *callCommand) joinPages(cmd *cobra.Command, first *browse.Result) (*brow
 func (c *callCommand) save(cmd *cobra.Command, first *browse.Result, file *outputFile) (*browse.Result, error) {
 	progress := c.progress(cmd)
 	defer progress.clear()
-	last, size := first, 0
+	last, size, anyContent := first, 0, false
 	for piece, err := range first.Pages(cmd.Context()) {
 		if err != nil || piece.Case != "ok" {
 			return piece, err
@@ -45,7 +46,11 @@ func (c *callCommand) save(cmd *cobra.Command, first *browse.Result, file *outpu
 			return piece, err
 		}
 		last, size = piece, size+len(content)
+		anyContent = anyContent || content != nil
 		progress.show("%d KiB", size>>10)
+	}
+	if !anyContent {
+		return last, errors.New("the result leaves out its text or bytes, so there is nothing to save")
 	}
 	return last, file.commit()
 }

@@ -32,6 +32,12 @@ next_cursor: 2
 	assert.Equal(t, "wip: get failed on 1 of 4 entries\n", got.stderr)
 }
 
+func TestALongCellIsWholeAndPadsNoOtherRow(t *testing.T) {
+	long := strings.Repeat("x", 100)
+	assert.Equal(t, "entry     text  done\n/notes/1  "+long+"  false\n/notes/2  tea   false\n",
+		terminalAt(t, notesHandler(t, long, "tea")).ok(t, "call /notes list --then get"))
+}
+
 func TestThenAndAllRunNoWrite(t *testing.T) {
 	term := terminalAt(t, notesHandler(t, "milk"))
 	assert.Contains(t, term.wip("call", "/notes", "list", "--then", "complete").stdout, "is not marked read-only")
@@ -43,12 +49,12 @@ func TestThenAndAllRunNoWrite(t *testing.T) {
 func TestAllJoinsThePages(t *testing.T) {
 	term := terminalAt(t, notesHandler(t, "0123456789", "b", "c"))
 	assert.Equal(t, `{"items":["/notes/1","/notes/2","/notes/3"]}`+"\n", term.ok(t, "call /notes list --all --json"))
-	assert.Equal(t, `{"$case":"ok","value":{"data":"MDEyMzQ1Njc4OQ=="}}`+"\n", term.ok(t, "call /notes/1 read --all --json"))
+	assert.Equal(t, `{"$case":"ok","value":{"data":"MDEyMzQ1Njc4OQ==","starts":[0,4,8]}}`+"\n", term.ok(t, "call /notes/1 read --all --json"))
 	assert.Contains(t, term.wip("call", "/notes", "circle", "--all").stderr, "would never end")
 }
 
 func TestOutputSavesTheWholeOrNothing(t *testing.T) {
-	handler := notesHandler(t, "緑茶 is green tea.\r\n", "0123!567")
+	handler := notesHandler(t, "緑茶 is green tea.\r\n", "0123!567", "")
 	term, dir := terminalAt(t, handler), t.TempDir()
 	file := filepath.Join(dir, "tea.txt")
 	saved := func() string {
@@ -65,6 +71,7 @@ func TestOutputSavesTheWholeOrNothing(t *testing.T) {
 	assert.Equal(t, saved(), term.ok(t, "call /notes/1 get -o -"))
 
 	assert.Equal(t, exitOtherCase, term.wip("call", "/notes/2", "read", "-o", file).status)
+	assert.Contains(t, term.wip("call", "/notes/3", "get", "-o", file).stderr, "nothing to save")
 	assert.Contains(t, term.wip("call", "/notes/1", "read", "-o", filepath.Join(dir, "none", "x")).stderr, filepath.Join("none", "x"))
 
 	calls := 0

@@ -88,6 +88,8 @@ func (r *Result) Pages(ctx context.Context) iter.Seq2[*Result, error] {
 	}
 }
 
+var contentNames = []string{"data", "text", "content"}
+
 // ContentField returns the field that holds the text or bytes of an operation's
 // result: the one that is named for that, or else the only one. It is "" if the
 // result is itself text or bytes.
@@ -104,7 +106,7 @@ func ContentField(schema *wip.Schema, op *wip.Operation) (string, error) {
 			candidates = append(candidates, field.Name)
 		}
 	}
-	for _, name := range []string{"data", "text", "content"} {
+	for _, name := range contentNames {
 		if slices.Contains(candidates, name) {
 			return name, nil
 		}
@@ -115,7 +117,8 @@ func ContentField(schema *wip.Schema, op *wip.Operation) (string, error) {
 	return candidates[0], nil
 }
 
-// Content returns the text or the decoded bytes that an "ok" result holds.
+// Content returns the text or the decoded bytes that an "ok" result holds. It is
+// nil only if that is an optional field, and is left out.
 func (r *Result) Content() ([]byte, error) {
 	field, err := ContentField(r.Interface.Schema, r.Operation)
 	if err != nil {
@@ -125,19 +128,19 @@ func (r *Result) Content() ([]byte, error) {
 	if t.Kind == wip.KindRecord {
 		value, t = valueOf(r.Fields, field), r.fieldType(field)
 	}
-	if value == nil { // an optional field that is left out
+	if value == nil {
 		return nil, nil
 	}
-	text, err := jsontext.AppendUnquote(nil, value)
+	text, err := jsontext.AppendUnquote([]byte{}, value)
 	if err != nil || t.Kind == wip.KindString {
 		return text, err
 	}
-	return jsonio.AppendUnbase64(nil, text)
+	return jsonio.AppendUnbase64([]byte{}, text)
 }
 
 // Join returns the pages of one call, which must all be "ok", as one result.
-// Their lists are joined, or if there are none, their text or bytes. Other
-// fields are those of the last page.
+// Their lists are joined. So is their text or bytes, if it is named as content or
+// there is no list. Other fields are those of the last page.
 func Join(pages []*Result) (*Result, error) {
 	last := *pages[len(pages)-1]
 	if len(pages) == 1 {
@@ -154,10 +157,10 @@ func Join(pages []*Result) (*Result, error) {
 		}
 		joined[field.Name] = List(items)
 	}
-	if len(joined) == 0 {
-		field, err := ContentField(last.Interface.Schema, last.Operation)
+	content, err := ContentField(last.Interface.Schema, last.Operation)
+	if len(joined) == 0 || slices.Contains(contentNames, content) {
 		if err == nil {
-			joined[field], err = joinContent(pages, last.fieldType(field).Kind)
+			joined[content], err = joinContent(pages, last.fieldType(content).Kind)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the pages cannot be joined: %w", err)

@@ -1,8 +1,10 @@
 package browse
 
 import (
+	"bytes"
+	"fmt"
 	"strings"
-	"text/tabwriter"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -94,28 +96,39 @@ func (t *Table) JSON() jsontext.Value {
 	return Compact(Object(members))
 }
 
+// maxAligned is the widest cell that widens its column. A longer one is printed
+// whole and shifts only its own row, or one file's text would pad all the others.
+const maxAligned = 72
+
 // Text returns the table in aligned columns that are safe for a terminal, with
 // the rest of the result below.
 func (t *Table) Text() string {
-	var aligned strings.Builder
-	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	line := func(cells []string) { _, _ = w.Write([]byte(strings.Join(cells, "\t") + "\n")) } // a Builder does not fail
-	cells := make([]string, len(t.columns))
-	for i, name := range t.columns {
-		cells[i] = textview.Escape(name)
+	lines := make([][]string, 1+len(t.rows))
+	for _, name := range t.columns {
+		lines[0] = append(lines[0], textview.Escape(name))
 	}
-	line(cells)
-	for _, row := range t.rows {
-		for i, cell := range row {
-			cells[i] = cellText(cell)
+	for i, row := range t.rows {
+		for _, cell := range row {
+			lines[1+i] = append(lines[1+i], cellText(cell))
 		}
-		line(cells)
 	}
-	_ = w.Flush()
+	widths := make([]int, len(t.columns))
+	for _, cells := range lines {
+		for i, cell := range cells {
+			if width := utf8.RuneCountInString(cell); width <= maxAligned {
+				widths[i] = max(widths[i], width)
+			}
+		}
+	}
 
 	var text strings.Builder
-	for padded := range strings.Lines(aligned.String()) {
-		text.WriteString(strings.TrimRight(padded, " \n") + "\n")
+	for _, cells := range lines {
+		var line []byte
+		for i, cell := range cells {
+			line = fmt.Appendf(line, "%-*s  ", widths[i], cell)
+		}
+		text.Write(bytes.TrimRight(line, " "))
+		text.WriteByte('\n')
 	}
 	for _, member := range t.rest {
 		text.WriteString(textview.Escape(member.Name) + ": " + cellText(member.Value) + "\n")
