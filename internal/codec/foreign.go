@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -158,6 +159,9 @@ func (b *Builder) Part(t reflect.Type, field string) Part {
 	return Part{p}
 }
 
+// Quoted returns the Part as `json:",string"` would make it: with its numbers as strings.
+func (b *Builder) Quoted(p Part) Part { return Part{cmp.Or(b.compiler.quoted(p.plan), p.plan)} }
+
 // A Part is a compiled Go type inside a foreign one.
 type Part struct{ plan *plan }
 
@@ -168,6 +172,14 @@ func (p Part) Form() string { return formOf(p.plan) }
 func (p Part) Encode(ctx context.Context, b []byte, pointer any) ([]byte, error) {
 	return p.plan.encode(ctx, b, mem.Target(pointer))
 }
+
+// EncodeAt appends the value at an address.
+func (p Part) EncodeAt(ctx context.Context, b []byte, at mem.Ptr) ([]byte, error) {
+	return p.plan.encode(ctx, b, at)
+}
+
+// DecodeAt reads into the zero value at an address.
+func (p Part) DecodeAt(d ForeignDecoder, at mem.Ptr) error { return p.plan.decode(d.decoder, at) }
 
 // Decode reads a new value, and returns a pointer to it.
 func (p Part) Decode(d ForeignDecoder) (any, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -93,7 +94,11 @@ func recordOf(members []member, inArguments func() bool) codec.ForeignType {
 			return record
 		},
 		Encode: func(ctx context.Context, b []byte, pointer any) ([]byte, error) {
-			return encodeRecord(ctx, b, members, reflected(pointer))
+			m := reflected(pointer)
+			if !m.IsValid() { // a nil message in a list, which protobuf sends as an empty one
+				m = m.New()
+			}
+			return encodeRecord(ctx, b, members, m)
 		},
 		Decode: func(d codec.ForeignDecoder, pointer any) error {
 			m := reflected(pointer)
@@ -127,16 +132,18 @@ func fieldMember(m protoreflect.Message, field protoreflect.FieldDescriptor, b *
 	var f member
 	item := valueOf(m, field, b)
 	form := item.form
-	switch {
+	switch direct, ok := directMember(m, field, b); {
+	case ok:
+		f = direct
 	case field.IsMap():
 		f, form = mapMember(field, item), ""
 	case field.IsList():
 		f = listMember(field, item)
-		if form != "" {
-			form = "each is " + form
-		}
 	default:
 		f = singularMember(field, item)
+	}
+	if field.IsList() && form != "" {
+		form = "each is " + form
 	}
 	f.name, f.doc = string(field.Name()), codec.Documentation(notesOf(goFieldOf(m, field), b).Doc, form)
 	f.required = field.Cardinality() == protoreflect.Required
@@ -162,6 +169,30 @@ func singularMember(field protoreflect.FieldDescriptor, item value) member {
 			return err
 		},
 	}
+}
+
+// directMember serves a scalar without presence, or a list of scalars, that is an
+// exported field in Go. It is then all that its Go type says, and the codec of
+// that type spares the allocations of protoreflect, which boxes every value.
+func directMember(m protoreflect.Message, field protoreflect.FieldDescriptor, b *codec.Builder) (_ member, ok bool) {
+	inGo, found := structOf(m).FieldByName(goFieldOf(m, field).name)
+	isScalar := field.Message() == nil && field.Enum() == nil
+	if !isScalar || field.HasPresence() || !found || !inGo.IsExported() {
+		return member{}, false
+	}
+	part := b.Part(inGo.Type, string(field.Name()))
+	if scalarValue(field.Kind()).form == integerForm {
+		part = b.Quoted(part)
+	}
+	return member{
+		wipType: func(typeOf namer) wip.Type { return typeOf(part) },
+		encode: func(ctx context.Context, b []byte, m protoreflect.Message) ([]byte, error) {
+			return part.EncodeAt(ctx, b, mem.Target(m.Interface()).Add(inGo.Offset))
+		},
+		decode: func(d codec.ForeignDecoder, m protoreflect.Message) error {
+			return part.DecodeAt(d, mem.Target(m.Interface()).Add(inGo.Offset))
+		},
+	}, true
 }
 
 // oneofMember compiles a oneof into a union, with a case for each of its fields.

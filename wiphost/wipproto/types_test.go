@@ -74,6 +74,11 @@ func TestAFieldWithPresenceIsLeftOutAndAnyOtherIsZero(t *testing.T) {
 		`"color":"COLOR_UNSPECIFIED","ids":[],"shelves":[],"items":[]}`, serveShop(t, &shop{}).result("echo", `{}`))
 }
 
+func TestANilMessageInAListIsAnEmptyOne(t *testing.T) {
+	e := serveShop(t, &shop{echo: func(*testpb.Sample) *testpb.Sample { return &testpb.Sample{Items: []*testpb.Item{nil}} }})
+	assert.Equal(t, `[{"id":"0","name":""}]`, e.field("echo", `{}`, "items"))
+}
+
 func TestOtherSpellingsAreRead(t *testing.T) {
 	e := serveShop(t, &shop{})
 	assert.Equal(t, `"COLOR_RED"`, e.field("echo", `{"color":"COLOR_CRIMSON"}`, "color"))
@@ -105,7 +110,7 @@ func TestAnArgumentThatDoesNotFitIsRefusedWithItsPlace(t *testing.T) {
 		`{"small":2147483648}`:                    "small: 2147483648 is outside the range of int32",
 		`{"count":-1}`:                            "count: -1 is outside the range of uint32",
 		`{"nanos":1}`:                             "nanos: want an integer as text",
-		`{"nanos":"9223372036854775808"}`:         "in the range of int64",
+		`{"nanos":"9223372036854775808"}`:         "nanos: want an integer as text",
 		`{"ratio":1e39}`:                          "ratio: 1e39 is outside the range",
 		`{"color":"RED"}`:                         `color: unknown case "RED"`,
 		`{"card":"x"}`:                            `unknown member "card"`,
@@ -159,8 +164,12 @@ func (desk) Rebook(b booking) int32 { return b.Tickets[0].GetSeats() }
 
 func TestOrdinaryMethodsAndStructsHoldMessages(t *testing.T) {
 	e := serve(t, publish(wipproto.Support(), desk{}, desk{}))
-	assert.Equal(t, `{"tickets":[{"code":"A1","holder":{"$case":"name","value":"Al"}}],"color":"COLOR_RED"}`,
-		e.result("book", `{"code":"A1","holder":{"$case":"name","value":"Al"}}`))
+	const ticket = `{"code":"A1","holder":{"$case":"name","value":"Al"},"flags":[true],"smalls":[-2147483648],"counts":[4294967295],` +
+		`"ids":["-9223372036854775808"],"hashes":["18446744073709551615"],"ratios":[0.1],"scores":[1e+300],"blobs":["","AP8="]}`
+	assert.Equal(t, `{"tickets":[`+ticket+`],"color":"COLOR_RED"}`, e.result("book", ticket))
+	for _, outOfRange := range []string{`"smalls":[2147483648]`, `"counts":[-1]`, `"ids":["9223372036854775808"]`, `"hashes":["-1"]`, `"ratios":[1e39]`} {
+		assert.Contains(t, e.call("book", `{"code":"",`+outOfRange+`}`).Error.Message, "the range of")
+	}
 	assert.Equal(t, `2`, e.result("rebook", `{"tickets":[{"code":""}],"color":"COLOR_RED"}`), "the schema's default")
 	assert.Contains(t, e.call("book", `{}`).Error.Message, `missing "code"`)
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
@@ -36,9 +35,9 @@ func isWellKnown(message protoreflect.MessageDescriptor) bool {
 func wellKnownType(m protoreflect.Message, b *codec.Builder) codec.ForeignType {
 	switch m.Descriptor().Name() {
 	case "Timestamp":
-		return codec.ForeignType{Kind: wip.KindString, Form: timeForm, Encode: encodeTimestamp, Decode: textDecoder(timeForm)}
+		return codec.ForeignType{Kind: wip.KindString, Form: timeForm, Encode: encodeTimestamp, Decode: decodeTimestamp}
 	case "Duration":
-		return codec.ForeignType{Kind: wip.KindString, Form: durationForm, Encode: encodeDuration, Decode: textDecoder(durationForm)}
+		return codec.ForeignType{Kind: wip.KindString, Form: durationForm, Encode: encodeDuration, Decode: decodeDuration}
 	case "FieldMask":
 		return codec.ForeignType{Kind: wip.KindString, Form: maskForm, Encode: encodeJSON, Decode: decodeMask}
 	}
@@ -103,18 +102,30 @@ func appendFraction(b []byte, nanos int32) []byte {
 	return b
 }
 
-// textDecoder reads a message that protojson reads from a string of the given form.
-func textDecoder(form string) func(codec.ForeignDecoder, any) error {
-	return func(d codec.ForeignDecoder, pointer any) error {
-		text, err := d.Text(form)
-		if err != nil {
-			return err
-		}
-		if protojson.Unmarshal(jsonio.AppendLabel(nil, string(text)), pointer.(proto.Message)) != nil {
-			return jsonio.Faultf("want %s, got %s", form, jsonio.Show(text))
-		}
-		return nil
+func decodeTimestamp(d codec.ForeignDecoder, pointer any) error {
+	text, err := d.Text(timeForm)
+	if err != nil {
+		return err
 	}
+	var t time.Time
+	err = t.UnmarshalText(text)
+	stamp := pointer.(*timestamppb.Timestamp)
+	stamp.Seconds, stamp.Nanos = t.Unix(), int32(t.Nanosecond())
+	if err != nil || !stamp.IsValid() {
+		return jsonio.Faultf("want %s, got %s", timeForm, jsonio.Show(text))
+	}
+	return nil
+}
+
+func decodeDuration(d codec.ForeignDecoder, pointer any) error {
+	text, err := d.Text(durationForm)
+	if err != nil {
+		return err
+	}
+	if protojson.Unmarshal(jsonio.AppendLabel(nil, string(text)), pointer.(*durationpb.Duration)) != nil {
+		return jsonio.Faultf("want %s, got %s", durationForm, jsonio.Show(text))
+	}
+	return nil
 }
 
 // decodeMask reads the camelCase of protobuf's JSON, and also the schema's own

@@ -27,6 +27,14 @@ type Ticket struct {
 	xxx_hidden_Code        *string                `protobuf:"bytes,1,req,name=code"`
 	xxx_hidden_Seats       int32                  `protobuf:"varint,2,opt,name=seats,def=2"`
 	xxx_hidden_Holder      isTicket_Holder        `protobuf_oneof:"holder"`
+	xxx_hidden_Flags       []bool                 `protobuf:"varint,4,rep,packed,name=flags"`
+	xxx_hidden_Smalls      []int32                `protobuf:"zigzag32,5,rep,packed,name=smalls"`
+	xxx_hidden_Counts      []uint32               `protobuf:"varint,6,rep,packed,name=counts"`
+	xxx_hidden_Ids         []int64                `protobuf:"varint,7,rep,packed,name=ids"`
+	xxx_hidden_Hashes      []uint64               `protobuf:"varint,8,rep,packed,name=hashes"`
+	xxx_hidden_Ratios      []float32              `protobuf:"fixed32,9,rep,packed,name=ratios"`
+	xxx_hidden_Scores      []float64              `protobuf:"fixed64,10,rep,packed,name=scores"`
+	xxx_hidden_Blobs       [][]byte               `protobuf:"bytes,11,rep,name=blobs"`
 	XXX_raceDetectHookData protoimpl.RaceDetectHookData
 	XXX_presence           [1]uint32
 	unknownFields          protoimpl.UnknownFields
@@ -91,18 +99,106 @@ func (x *Ticket) GetName() string {
 	return ""
 }
 
+func (x *Ticket) GetFlags() []bool {
+	if x != nil {
+		return x.xxx_hidden_Flags
+	}
+	return nil
+}
+
+func (x *Ticket) GetSmalls() []int32 {
+	if x != nil {
+		return x.xxx_hidden_Smalls
+	}
+	return nil
+}
+
+func (x *Ticket) GetCounts() []uint32 {
+	if x != nil {
+		return x.xxx_hidden_Counts
+	}
+	return nil
+}
+
+func (x *Ticket) GetIds() []int64 {
+	if x != nil {
+		return x.xxx_hidden_Ids
+	}
+	return nil
+}
+
+func (x *Ticket) GetHashes() []uint64 {
+	if x != nil {
+		return x.xxx_hidden_Hashes
+	}
+	return nil
+}
+
+func (x *Ticket) GetRatios() []float32 {
+	if x != nil {
+		return x.xxx_hidden_Ratios
+	}
+	return nil
+}
+
+func (x *Ticket) GetScores() []float64 {
+	if x != nil {
+		return x.xxx_hidden_Scores
+	}
+	return nil
+}
+
+func (x *Ticket) GetBlobs() [][]byte {
+	if x != nil {
+		return x.xxx_hidden_Blobs
+	}
+	return nil
+}
+
 func (x *Ticket) SetCode(v string) {
 	x.xxx_hidden_Code = &v
-	protoimpl.X.SetPresent(&(x.XXX_presence[0]), 0, 3)
+	protoimpl.X.SetPresent(&(x.XXX_presence[0]), 0, 11)
 }
 
 func (x *Ticket) SetSeats(v int32) {
 	x.xxx_hidden_Seats = v
-	protoimpl.X.SetPresent(&(x.XXX_presence[0]), 1, 3)
+	protoimpl.X.SetPresent(&(x.XXX_presence[0]), 1, 11)
 }
 
 func (x *Ticket) SetName(v string) {
 	x.xxx_hidden_Holder = &ticket_Name{v}
+}
+
+func (x *Ticket) SetFlags(v []bool) {
+	x.xxx_hidden_Flags = v
+}
+
+func (x *Ticket) SetSmalls(v []int32) {
+	x.xxx_hidden_Smalls = v
+}
+
+func (x *Ticket) SetCounts(v []uint32) {
+	x.xxx_hidden_Counts = v
+}
+
+func (x *Ticket) SetIds(v []int64) {
+	x.xxx_hidden_Ids = v
+}
+
+func (x *Ticket) SetHashes(v []uint64) {
+	x.xxx_hidden_Hashes = v
+}
+
+func (x *Ticket) SetRatios(v []float32) {
+	x.xxx_hidden_Ratios = v
+}
+
+func (x *Ticket) SetScores(v []float64) {
+	x.xxx_hidden_Scores = v
+}
+
+func (x *Ticket) SetBlobs(v [][]byte) {
+	x.xxx_hidden_Blobs = v
 }
 
 func (x *Ticket) HasCode() bool {
@@ -176,6 +272,14 @@ type Ticket_builder struct {
 	// Fields of oneof xxx_hidden_Holder:
 	Name *string
 	// -- end of xxx_hidden_Holder
+	Flags  []bool
+	Smalls []int32
+	Counts []uint32
+	Ids    []int64
+	Hashes []uint64
+	Ratios []float32
+	Scores []float64
+	Blobs  [][]byte
 }
 
 func (b0 Ticket_builder) Build() *Ticket {
@@ -183,16 +287,24 @@ func (b0 Ticket_builder) Build() *Ticket {
 	b, x := &b0, m0
 	_, _ = b, x
 	if b.Code != nil {
-		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 0, 3)
+		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 0, 11)
 		x.xxx_hidden_Code = b.Code
 	}
 	if b.Seats != nil {
-		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 1, 3)
+		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 1, 11)
 		x.xxx_hidden_Seats = *b.Seats
 	}
 	if b.Name != nil {
 		x.xxx_hidden_Holder = &ticket_Name{*b.Name}
 	}
+	x.xxx_hidden_Flags = b.Flags
+	x.xxx_hidden_Smalls = b.Smalls
+	x.xxx_hidden_Counts = b.Counts
+	x.xxx_hidden_Ids = b.Ids
+	x.xxx_hidden_Hashes = b.Hashes
+	x.xxx_hidden_Ratios = b.Ratios
+	x.xxx_hidden_Scores = b.Scores
+	x.xxx_hidden_Blobs = b.Blobs
 	return m0
 }
 
@@ -221,11 +333,20 @@ var File_ticket_proto protoreflect.FileDescriptor
 const file_ticket_proto_rawDesc = "" +
 	"\n" +
 	"\fticket.proto\x12\n" +
-	"wipgo.test\x1a!google/protobuf/go_features.proto\"\\\n" +
+	"wipgo.test\x1a!google/protobuf/go_features.proto\"\x92\x02\n" +
 	"\x06Ticket\x12\x19\n" +
 	"\x04code\x18\x01 \x01(\tB\x05\xaa\x01\x02\b\x03R\x04code\x12\x17\n" +
 	"\x05seats\x18\x02 \x01(\x05:\x012R\x05seats\x12\x14\n" +
-	"\x04name\x18\x03 \x01(\tH\x00R\x04nameB\b\n" +
+	"\x04name\x18\x03 \x01(\tH\x00R\x04name\x12\x14\n" +
+	"\x05flags\x18\x04 \x03(\bR\x05flags\x12\x16\n" +
+	"\x06smalls\x18\x05 \x03(\x11R\x06smalls\x12\x16\n" +
+	"\x06counts\x18\x06 \x03(\rR\x06counts\x12\x10\n" +
+	"\x03ids\x18\a \x03(\x03R\x03ids\x12\x16\n" +
+	"\x06hashes\x18\b \x03(\x04R\x06hashes\x12\x16\n" +
+	"\x06ratios\x18\t \x03(\x02R\x06ratios\x12\x16\n" +
+	"\x06scores\x18\n" +
+	" \x03(\x01R\x06scores\x12\x14\n" +
+	"\x05blobs\x18\v \x03(\fR\x05blobsB\b\n" +
 	"\x06holderBAZ7github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb\x92\x03\x05\xd2>\x02\x10\x03b\beditionsp\xe8\a"
 
 var file_ticket_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
