@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"connectrpc.com/connect"
+	connectv2 "connectrpc.com/connect/v2"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -113,6 +114,11 @@ func statusOf(err error) (code codes.Code, message string) {
 				return codes.Unknown, "" // another server's, about another request
 			}
 			return codes.Code(err.Code()), err.Message() // the two number their codes alike
+		case *connectv2.Error:
+			if err.IsRemote() {
+				return codes.Unknown, ""
+			}
+			return codes.Code(err.Code()), err.Message()
 		}
 	}
 	return codes.Unknown, ""

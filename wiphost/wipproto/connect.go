@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"connectrpc.com/connect"
+	"google.golang.org/grpc"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/emptypb"
 
@@ -23,17 +24,22 @@ import (
 // its CallInfo. So each RPC has one, to which an empty request is sent in memory.
 // Its outermost interceptor puts the real message in and takes the response out,
 // and its innermost calls the method. No message is marshaled.
-func (r *rpc) connectHandler(method protoreflect.MethodDescriptor, level connect.IdempotencyLevel, options []connect.HandlerOption) *connect.Handler {
+func (r *rpc) connectLayer(method protoreflect.MethodDescriptor, options []connect.HandlerOption) layer {
 	first := []connect.HandlerOption{
-		connect.WithSchema(method), connect.WithIdempotency(level), connect.WithInterceptors(connect.UnaryInterceptorFunc(r.swapMessages)),
+		connect.WithSchema(method), connect.WithIdempotency(connect.IdempotencyLevel(idempotencyOf(method))),
+		connect.WithInterceptors(connect.UnaryInterceptorFunc(r.swapMessages)),
 	}
 	last := []connect.HandlerOption{connect.WithInterceptors(connect.UnaryInterceptorFunc(r.callMethod))}
-	return connect.NewUnaryHandler[emptypb.Empty, emptypb.Empty](r.fullMethod, nil, slices.Concat(first, options, last)...)
+	handler := connect.NewUnaryHandler[emptypb.Empty, emptypb.Empty](r.fullMethod, nil, slices.Concat(first, options, last)...)
+	return func(ctx context.Context, request any, next grpc.UnaryHandler) (any, error) {
+		c := &connectCall{next: next, request: request, header: http.Header{}}
+		return c.sendTo(ctx, handler, r.fullMethod)
+	}
 }
 
 // A connectCall carries the real messages past the Handler. It is also the Handler's ResponseWriter.
 type connectCall struct {
-	method            *methodCall
+	next              grpc.UnaryHandler
 	request, response any
 	err               error
 	intercepted       bool // the request got past Connect's gates
@@ -48,9 +54,8 @@ func (c *connectCall) Header() http.Header         { return c.header }
 func (c *connectCall) WriteHeader(int)             {}
 func (c *connectCall) Write(b []byte) (int, error) { return c.body.Write(b) }
 
-func (r *rpc) serveConnect(ctx context.Context, method *methodCall, request any) (any, error) {
-	c := &connectCall{method: method, request: request, header: http.Header{}}
-	empty := http.Request{Method: http.MethodPost, URL: &url.URL{Path: r.fullMethod}, Header: http.Header{}, Body: http.NoBody}
+func (c *connectCall) sendTo(ctx context.Context, handler http.Handler, procedure string) (any, error) {
+	empty := http.Request{Method: http.MethodPost, URL: &url.URL{Path: procedure}, Header: http.Header{}, Body: http.NoBody}
 	if sent := wiphost.Request(ctx); sent != nil {
 		empty.Header, empty.Host, empty.RemoteAddr = sent.Header.Clone(), sent.Host, sent.RemoteAddr
 	}
@@ -59,7 +64,7 @@ func (r *rpc) serveConnect(ctx context.Context, method *methodCall, request any)
 	empty.Header.Del("Content-Length")
 	empty.Header.Set("Content-Type", "application/proto")
 	empty.Header.Set("Connect-Protocol-Version", "1")
-	r.connect.ServeHTTP(c, empty.WithContext(context.WithValue(ctx, connectCallKey{}, c)))
+	handler.ServeHTTP(c, empty.WithContext(context.WithValue(ctx, connectCallKey{}, c)))
 	if c.intercepted {
 		return c.response, c.err
 	}
@@ -129,7 +134,7 @@ func (r *rpc) callMethod(connect.UnaryFunc) connect.UnaryFunc {
 		if r.wrapper != nil {
 			argument = request
 		}
-		response, err := c.method.invoke(ctx, argument)
+		response, err := c.next(ctx, argument)
 		switch {
 		case err != nil:
 			return nil, err

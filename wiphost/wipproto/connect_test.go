@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"connectrpc.com/connect"
+	connectv2 "connectrpc.com/connect/v2"
 	"github.com/stretchr/testify/assert"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb"
 	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb/testpbconnect"
 	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb/testpbsimple"
+	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb/testpbv2"
 	"github.com/wipgo/wipgo/wiphost/wiptest"
 )
 
@@ -104,4 +106,49 @@ func TestAnotherServersRefusalIsNotThisOnes(t *testing.T) {
 	defer upstream.Close()
 	_, err := testpbsimple.NewShopClient(upstream.Client(), upstream.URL).Buy(t.Context(), &testpb.BuyRequest{})
 	assert.Equal(t, wip.CodeOperationOutcomeUnknown, serve(t, connectShops(wipproto.Support(), err)[0]).call("buy", `{}`).Error.Code)
+}
+
+type shopV2 struct {
+	testpbv2.UnimplementedShopHandler
+}
+
+func (shopV2) Buy(ctx context.Context, r *testpb.BuyRequest) (*testpb.Item, error) {
+	switch err := connectv2.NewError(connectv2.CodeInvalidArgument, "too many"); r.Quantity {
+	case 100:
+		return nil, err
+	case 200:
+		return nil, err.WithRemote()
+	}
+	info, _ := connectv2.CallInfoForServerContext(ctx)
+	return &testpb.Item{Id: r.ItemId, Name: info.RequestHeader().Get("User") + info.Spec.Procedure}, nil
+}
+
+// checkedStream validates what it receives, as interceptors do in version 2.
+type checkedStream struct{ connectv2.ServerStream }
+
+func (s checkedStream) Receive(request any) error {
+	if err := s.ServerStream.Receive(request); err != nil || request.(*testpb.BuyRequest).Quantity >= 0 {
+		return err
+	}
+	return connectv2.NewError(connectv2.CodeInvalidArgument, "too few")
+}
+
+func TestAHandlerOfConnectsVersion2IsPublishedToo(t *testing.T) {
+	check := func(next connectv2.ServerFunc) connectv2.ServerFunc {
+		return func(ctx context.Context, spec connectv2.Spec, stream connectv2.ServerStream) error {
+			return next(ctx, spec, checkedStream{stream})
+		}
+	}
+	assert.Contains(t, setUpError(t, publish(wipproto.Support(), shopV2{}, shopV2{})), "a streaming method cannot be published")
+	var e *endpoint
+	for _, support := range []wiphost.Option{wipproto.Support(), wipproto.SupportConnectV2(check)} {
+		host := publish(support, (*testpbv2.ShopHandler)(nil), shopV2{}, registry.Omit("Watch"))
+		wiptest.Signatures(t, host, nil, "testdata/shop.txt")
+		e = serve(t, host)
+		e.header.Set("User", "al")
+		assert.Equal(t, `{"id":"7","name":"al/wipgo.test.Shop/Buy"}`, e.result("buy", `{"item_id":"7"}`))
+		assert.Equal(t, wip.Failure{Code: wip.CodeInvalidArguments, Message: "too many"}, e.call("buy", `{"quantity":100}`).Error)
+		assert.Equal(t, wip.CodeOperationOutcomeUnknown, e.call("buy", `{"quantity":200}`).Error.Code)
+	}
+	assert.Equal(t, wip.Failure{Code: wip.CodeInvalidArguments, Message: "too few"}, e.call("buy", `{"quantity":-1}`).Error)
 }

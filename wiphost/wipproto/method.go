@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"connectrpc.com/connect"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -78,9 +77,17 @@ type rpc struct {
 	unary
 	fullMethod   string // such as /bank.v1.Bank/Transfer
 	interceptors []grpc.UnaryServerInterceptor
-	connect      *connect.Handler // nil for a gRPC server that has no options of Connect's
+	layers       []layer // inside the interceptors, the innermost first
 	fills        []filledField
 	hasResult    bool // the response is no google.protobuf.Empty
+}
+
+// A layer runs next, and so the method, as a server of Connect would.
+type layer func(ctx context.Context, request any, next grpc.UnaryHandler) (any, error)
+
+func idempotencyOf(method protoreflect.MethodDescriptor) descriptorpb.MethodOptions_IdempotencyLevel {
+	options, _ := method.Options().(*descriptorpb.MethodOptions)
+	return options.GetIdempotencyLevel()
 }
 
 func (s support) rpcMethod(service *match, method protoreflect.MethodDescriptor, signature reflect.Type) *codec.ForeignMethod {
@@ -92,9 +99,13 @@ func (s support) rpcMethod(service *match, method protoreflect.MethodDescriptor,
 		return &codec.ForeignMethod{Skip: true}
 	}
 	r.unary, _ = unaryOf(signature)
-	options, _ := method.Options().(*descriptorpb.MethodOptions)
+	// A method that takes a bare message looks the same in gRPC and in both versions
+	// of Connect. Unless it is known to be gRPC's, it gets the contexts of all three.
 	if !service.isGRPC || r.wrapper != nil || len(s.connectOptions) > 0 {
-		r.connect = r.connectHandler(method, connect.IdempotencyLevel(options.GetIdempotencyLevel()), s.connectOptions)
+		r.layers = append(r.layers, r.connectLayer(method, s.connectOptions))
+	}
+	if !service.isGRPC && r.wrapper == nil || len(s.connectV2) > 0 {
+		r.layers = append(r.layers, r.connectV2Layer(method, s.connectV2))
 	}
 	results := []reflect.Type{errorType}
 	if r.hasResult {
@@ -106,7 +117,7 @@ func (s support) rpcMethod(service *match, method protoreflect.MethodDescriptor,
 	}
 	return &codec.ForeignMethod{
 		Request: r.request, Results: results, Call: r.call,
-		ReadOnly:   options.GetIdempotencyLevel() == descriptorpb.MethodOptions_NO_SIDE_EFFECTS,
+		ReadOnly:   idempotencyOf(method) == descriptorpb.MethodOptions_NO_SIDE_EFFECTS,
 		Parameters: func(b *codec.Builder) codec.ForeignType { return parametersType(emptyMessage(r.request), b, filled) },
 	}
 }
@@ -140,8 +151,9 @@ func (r *rpc) run(ctx context.Context, c *methodCall, request proto.Message) (re
 		}
 	}
 	handler := c.invoke
-	if r.connect != nil {
-		handler = func(ctx context.Context, request any) (any, error) { return r.serveConnect(ctx, c, request) }
+	for _, layer := range r.layers {
+		next := handler
+		handler = func(ctx context.Context, request any) (any, error) { return layer(ctx, request, next) }
 	}
 	c.start(ctx, c.receiver, r.fullMethod)
 	answer, err := c.intercept(r.interceptors, request, handler)

@@ -33,7 +33,7 @@ func unaryOf(signature reflect.Type) (u unary, ok bool) {
 		return unary{}, false
 	}
 	in, out := signature.In(1), signature.Out(0)
-	if isConnect(in, "Request[") && isConnect(out, "Response[") {
+	if isConnect(in, "Request") && isConnect(out, "Response") {
 		u.wrapper = in.Elem()
 		in, out = in.Elem().Field(0).Type, out.Elem().Field(0).Type
 	}
@@ -52,12 +52,12 @@ func isConnect(t reflect.Type, suffix string) bool {
 		return false
 	}
 	name, _, _ := strings.Cut(t.Elem().Name(), "[")
-	return strings.HasSuffix(name+"[", suffix)
+	return strings.HasSuffix(name, suffix)
 }
 
 func isStreaming(signature reflect.Type) bool {
 	return slices.ContainsFunc(slices.Collect(signature.Ins()), func(in reflect.Type) bool {
-		return in.Implements(reflect.TypeFor[grpc.ServerStream]()) || isConnect(in, "Stream[")
+		return in.Implements(reflect.TypeFor[grpc.ServerStream]()) || isConnect(in, "Stream") || isConnectV2Stream(in)
 	})
 }
 

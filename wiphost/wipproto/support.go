@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"connectrpc.com/connect"
+	connectv2 "connectrpc.com/connect/v2"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -25,10 +26,17 @@ func Support(interceptors ...grpc.UnaryServerInterceptor) wiphost.Option {
 
 // SupportConnect is [Support] for a service whose interceptors are Connect's.
 // Pass the options that it gives to its generated handler, such as
-// [connect.WithInterceptors]. If a Host is given both, both run for every RPC,
-// and gRPC's interceptors run first.
+// [connect.WithInterceptors].
+//
+// A Host that is given interceptors of several kinds runs them all for every RPC.
 func SupportConnect(options ...connect.HandlerOption) wiphost.Option {
 	return declare(func(s *support) { s.connectOptions = slices.Concat(s.connectOptions, options) })
+}
+
+// SupportConnectV2 is [Support] for a service on version 2 of Connect. Pass the
+// interceptors that it gives to [connectv2.NewServer].
+func SupportConnectV2(interceptors ...connectv2.ServerInterceptor) wiphost.Option {
+	return declare(func(s *support) { s.connectV2 = slices.Concat(s.connectV2, interceptors) })
 }
 
 func declare(edit func(*support)) wiphost.Option {
@@ -47,6 +55,7 @@ func declare(edit func(*support)) wiphost.Option {
 type support struct {
 	interceptors   []grpc.UnaryServerInterceptor
 	connectOptions []connect.HandlerOption
+	connectV2      []connectv2.ServerInterceptor
 	fills          []fill // of one Interface
 }
 
