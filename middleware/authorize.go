@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/wipgo/wipgo/internal/cast"
+	"github.com/wipgo/wipgo/internal/fault"
+	"github.com/wipgo/wipgo/internal/pattern"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -31,9 +34,13 @@ func Unless[C any](trusted func(C) bool) Who {
 // HideObjects hides each Object whose value is a T that hidden picks, and all
 // below it. It then answers as if it were absent, on every route. A child that
 // is a struct in a field is seen through a pointer to it.
+//
+// The rule also covers the Object that tree.Rows makes of such a record, and such
+// values in results: they are left out of lists, maps and optional fields, and
+// anywhere else the call fails. The Object that was called may return itself.
 func HideObjects[T any](hidden func(ctx context.Context, value T) bool) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err: needs("HideObjects", hidden != nil),
+		Err: needs("HideObjects", hidden != nil), ValueType: reflect.TypeFor[T](),
 		Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
 			value, ok := cast.To[T](object.Value)
 			return !ok || !hidden(ctx, value), nil
@@ -47,7 +54,7 @@ func HidePath(who Who, path string) wiphost.Middleware {
 	return wiphost.Middleware{
 		Err: errors.Join(needs("HidePath", who != nil), checkPattern(wip.Path(path))),
 		Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
-			return !matches(wip.Path(path), object.Path) || !who(ctx), nil
+			return !pattern.Pattern(path).Matches(object.Path) || !who(ctx), nil
 		},
 	}
 }
@@ -55,7 +62,7 @@ func HidePath(who Who, path string) wiphost.Middleware {
 // HideInterface hides an Interface: no Object lists it, and it cannot be fetched.
 func HideInterface(who Who, iface Interface) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err:   errors.Join(needs("HideInterface", who != nil), checkNames(iface, nil)),
+		Err:   errors.Join(needs("HideInterface", who != nil), checkInterface(iface)),
 		Known: func(ctx context.Context, ref wip.Reference) (bool, error) { return !iface.Is(ref) || !who(ctx), nil },
 	}
 }
@@ -64,7 +71,7 @@ func HideInterface(who Who, iface Interface) wiphost.Middleware {
 // a T that hidden picks.
 func HideInterfaceOn[T any](iface *registry.Interface, hidden func(ctx context.Context, value T) bool) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err: errors.Join(needs("HideInterfaceOn", hidden != nil), checkNames(iface, nil)),
+		Err: errors.Join(needs("HideInterfaceOn", hidden != nil), checkInterface(iface)), ValueType: reflect.TypeFor[T](),
 		Listed: func(ctx context.Context, object wiphost.Object, ref wip.Reference) (bool, error) {
 			if !iface.Is(ref) {
 				return true, nil
@@ -90,8 +97,8 @@ func Deny(who Who, iface Interface, operations ...string) wiphost.Middleware {
 	return onOperations(needs("Deny", who != nil), iface, operations, denial(who))
 }
 
-// ReadOnly denies every operation that is not declared read-only, which takes
-// in all those of a proxied Host.
+// ReadOnly denies every operation that is not declared read-only. For a proxied
+// Host's, it takes that Host's word.
 func ReadOnly(who Who) wiphost.Middleware {
 	return wiphost.Middleware{
 		Err: needs("ReadOnly", who != nil),
@@ -124,14 +131,22 @@ func denial(who Who) wiphost.Rules {
 }
 
 func onOperations(mistake error, iface Interface, operations []string, rules wiphost.Rules) wiphost.Middleware {
-	if err := errors.Join(mistake, checkNames(iface, operations)); err != nil {
-		return wiphost.Middleware{Err: err}
+	if err := checkInterface(iface); err != nil {
+		return wiphost.Middleware{Err: errors.Join(mistake, err)}
 	}
-	return wiphost.Middleware{Operation: func(op wiphost.Operation) (wiphost.Rules, error) {
-		if declares(iface, op) && (len(operations) == 0 || slices.Contains(operations, op.Name)) {
-			return rules, nil
+	// A policy that comes while the Host serves fails only its own Interface. That is
+	// all of it, since a misspelt name could have meant any operation.
+	if mistake = errors.Join(mistake, checkNames(iface, operations)); mistake != nil {
+		mistake = &fault.Local{Cause: mistake}
+	}
+	return wiphost.Middleware{Err: mistake, Operation: func(op wiphost.Operation) (wiphost.Rules, error) {
+		if !declares(iface, op) {
+			return wiphost.Rules{}, nil
 		}
-		return wiphost.Rules{}, nil
+		if len(operations) > 0 && !slices.Contains(operations, op.Name) {
+			return wiphost.Rules{}, mistake
+		}
+		return rules, mistake
 	}}
 }
 

@@ -284,6 +284,7 @@ func TestAPolicyThatWouldGuardNothingIsASetUpMistake(t *testing.T) {
 		serving := newOffice(t)
 		view := serving.as("staff")
 		serving.Use(policy)
-		assert.Equal(t, "internal", outcomeOf(view.Observe(t.Context(), "/desk", 0)), "once the Host serves, it lets nobody in")
+		scope := wip.Path(write.Scope())
+		assert.Equal(t, "internal", outcomeOf(view.FetchInterface(t.Context(), wip.Reference{Scope: scope, Name: write.Name()})), "once the Host serves, it lets nobody in: %s", want)
 	}
 }

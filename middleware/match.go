@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wipgo/wipgo/internal/cast"
+	"github.com/wipgo/wipgo/internal/interfaces"
+	"github.com/wipgo/wipgo/internal/pattern"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
@@ -27,7 +30,7 @@ func Proxied(scope, name string) Interface { return proxied{Scope: wip.Path(scop
 type proxied wip.Reference
 
 func (p proxied) Is(ref wip.Reference) bool {
-	return ref.Name == p.Name && (p.Scope == registry.Self || matches(p.Scope, ref.Scope))
+	return ref.Name == p.Name && (p.Scope == registry.Self || pattern.Pattern(p.Scope).Matches(ref.Scope))
 }
 
 // declares reports whether op is one of iface's operations.
@@ -38,19 +41,24 @@ func declares(iface Interface, op wiphost.Operation) bool {
 	return iface.Is(wip.Reference{Scope: wip.Path(op.Scope), Name: op.Interface})
 }
 
-// checkNames catches a slip that would otherwise leave an operation unguarded.
-func checkNames(iface Interface, operations []string) error {
-	own, registered := iface.(*registry.Interface)
-	if iface == nil || registered && own == nil {
+// checkInterface catches an Interface that no reference could name.
+func checkInterface(iface Interface) error {
+	if cast.IsNil(iface) {
 		return errors.New("a policy got a nil Interface; pass what Register returned")
 	}
 	if p, ok := iface.(proxied); ok && p.Scope != registry.Self {
 		return checkPattern(p.Scope)
 	}
+	return nil
+}
+
+// checkNames catches a typo that would otherwise leave an operation unguarded.
+func checkNames(iface Interface, operations []string) error {
+	own, registered := iface.(*registry.Interface)
 	if !registered {
 		return nil
 	}
-	def := own.Definition()
+	def := (*interfaces.Handle)(own).Definition()
 	if def == nil {
 		return nil // Register has reported it
 	}
@@ -69,21 +77,11 @@ func checkNames(iface Interface, operations []string) error {
 }
 
 // checkPattern catches a glob, which would match nothing and so guard nothing.
-func checkPattern(pattern wip.Path) error {
-	for name := range strings.SplitSeq(string(pattern), "/") {
+func checkPattern(path wip.Path) error {
+	for name := range strings.SplitSeq(string(path), "/") {
 		if name != "*" && strings.Contains(name, "*") {
-			return fmt.Errorf(`a policy's path %q has the name %q, and "*" stands only for one whole name; to hide all below a path, give that path`, pattern, name)
+			return fmt.Errorf(`a policy's path %q has the name %q, and "*" stands only for one whole name; to hide all below a path, give that path`, path, name)
 		}
 	}
-	return pattern.Check()
-}
-
-// matches reports whether path is pattern, in which "*" stands for any one name.
-func matches(pattern, path wip.Path) bool {
-	for ; pattern != wip.Root && path != wip.Root; pattern, path = pattern.Parent(), path.Parent() {
-		if name := pattern.Name(); name != "*" && name != path.Name() {
-			return false
-		}
-	}
-	return pattern == path
+	return path.Check()
 }

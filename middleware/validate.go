@@ -10,6 +10,7 @@ import (
 	"github.com/go-playground/validator/v10"
 
 	"github.com/wipgo/wipgo/internal/codec"
+	"github.com/wipgo/wipgo/internal/interfaces"
 	"github.com/wipgo/wipgo/wiphost"
 )
 
@@ -41,8 +42,8 @@ func bySize(rule string) bool {
 
 func validateBy(by codec.Validator) wiphost.Middleware {
 	return wiphost.Middleware{Operation: func(op wiphost.Operation) (rules wiphost.Rules, err error) {
-		if op.Method != nil {
-			rules.Validate, err = op.Method.Validation(by)
+		if method := interfaces.MethodOf(op); method != nil {
+			rules.Validate, err = method.Validation(by)
 		}
 		return rules, err
 	}}

@@ -1,6 +1,4 @@
-// Package registry maps a scope and a name to an Interface. It compiles
-// registered Go types, detects collisions, replaces and ends Interfaces, and
-// gives each Descriptor its validator. Its options say what reflection cannot
-// see: read-only methods, names, documentation, enums, unions, conversions and
-// domain failures. It knows nothing of HTTP.
+// Package registry has the options of Host.Register, and the handle that it
+// returns. The options say what reflection cannot see: read-only methods, names,
+// documentation, enums, unions, conversions and domain failures.
 package registry

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/interfaces"
 	"github.com/wipgo/wipgo/internal/servetest"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
@@ -141,7 +142,7 @@ func TestSharedOptionsReachEveryInterfaceAndOwnOptionsOne(t *testing.T) {
 	cases := func(name string, options ...registry.Option) int {
 		i := host.Register("/", name, &servetest.Echo[suit]{}, options...)
 		require.NoError(t, i.Err())
-		return len(i.Definition().View(nil).Descriptor.Types[0].Definition.Cases)
+		return len((*interfaces.Handle)(i).Definition().View(nil).Descriptor.Types[0].Definition.Cases)
 	}
 	assert.Equal(t, 2, cases("more", registry.Constant(suit("clubs"), "", "")))
 	assert.Equal(t, 1, cases("plain"))

@@ -3,6 +3,7 @@ package tree_test
 import (
 	"context"
 	"errors"
+	"sync"
 	"testing"
 	"testing/synctest"
 
@@ -99,7 +100,7 @@ func TestResolveGivesNothingThatAnotherObjectsLockProtects(t *testing.T) {
 		w.Mount("/top", &rack{Pointer: &tally{}, Items: map[string]*tally{}}, guard)
 		w.Mount("/top/s", resolving(&entry, &got), guard, w.runner)
 		w.Mount("/values", listing{folder: finding(func(string) any { return tally{} })}, guard)
-		w.Mount("/safe", &watched{}, guard)
+		w.Mount("/safe", &struct{ sync.Mutex }{}, guard)
 		w.Mount("/busy", &parent{rack{Pointer: &tally{}}, script{write: g.pass}}, guard, w.runner)
 		busy := w.start(op("/busy", "write"))
 		<-g.entered

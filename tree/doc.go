@@ -1,6 +1,5 @@
-// Package tree is the Worldspace: mounts, the children of mounted values, refs
-// and validators, the guard around a visit, and what a method's context holds.
-// Applications use its optional interfaces, its options for Mount, and
-// [Caller], [Path], [Resolve] and [Tx]; [Tree], [Visit] and [Node] are what
-// package wiphost drives. It knows nothing of JSON or HTTP.
+// Package tree has what an application says about its Worldspace: the options of
+// Host.Mount, the Guards that keep a call's preconditions true while its method
+// runs, the optional methods by which a value gives its children, identity and
+// version, and what a method gets from its context.
 package tree

@@ -198,3 +198,28 @@ func (g *gate) pass(context.Context) error {
 }
 
 func (g *gate) open() { close(g.opened) }
+
+// A memoryStore has transactions that hold no data, and notes how each one ended.
+type memoryStore struct {
+	commit func(write bool) error // may be nil
+
+	mu    sync.Mutex
+	ended []string
+}
+
+type inTransaction struct{}
+
+func (s *memoryStore) transact(ctx context.Context, write bool, visit func(context.Context) error) error {
+	end := "rollback"
+	err := visit(context.WithValue(ctx, inTransaction{}, write))
+	if err == nil && s.commit != nil {
+		err = s.commit(write)
+	}
+	if err == nil {
+		end = "commit"
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ended = append(s.ended, end)
+	return err
+}

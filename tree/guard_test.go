@@ -24,7 +24,7 @@ const patience = 5 * time.Second
 var oneWinner = map[wip.Code]int{success: 1, wip.CodeValidatorMismatch: 63}
 
 func locks() map[string][]tree.Option {
-	return map[string][]tree.Option{"the Host's lock": nil, "a lock for each Object": {tree.LockPerObject()}}
+	return map[string][]tree.Option{"the Host's lock": nil, "a lock of its own": {tree.OwnLock()}, "a lock for each Object": {tree.LockPerObject()}}
 }
 
 // A yielding counter lets others run between its read and its write.
@@ -142,30 +142,46 @@ func TestWithALockForEachObjectASlowOneDelaysNoOther(t *testing.T) {
 	})
 }
 
-func TestLookupsAreGuardedAgainstTheParentsMethods(t *testing.T) {
+// A catalog keeps its children in a map that it does not guard.
+type catalog struct {
+	script
+	items map[string]*tally
+}
+
+func (c *catalog) WIPChild(_ context.Context, name string) (any, error) { return c.items[name], nil }
+
+// A catalogHandle is no pointer, and still leads to the unguarded map.
+type catalogHandle struct{ *catalog }
+
+func TestALookupWaitsForTheParentsMethodUnlessTheParentGuardsItself(t *testing.T) {
 	type withMutex struct {
-		mu sync.Mutex //nolint:unused // it makes the struct one that guards itself
-		parent
+		sync.Mutex
+		*catalog
 	}
-	plain, locked := &parent{}, &withMutex{}
 	for name, c := range map[string]struct {
-		mounted any
-		*parent
-	}{"a plain parent": {plain, plain}, "a parent with a mutex": {locked, &locked.parent}} {
+		mount func(*parent, *catalog) any
+		want  wip.Code
+	}{
+		"children in fields":    {func(p *parent, _ *catalog) any { return p }, success},
+		"WIPChild":              {func(_ *parent, c *catalog) any { return c }, success},
+		"WIPChild on a copy":    {func(_ *parent, c *catalog) any { return catalogHandle{c} }, success},
+		"a parent with a mutex": {func(_ *parent, c *catalog) any { return &withMutex{catalog: c} }, wip.CodeNotFound},
+	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				w, g := newWorld(t), newGate()
-				c.write = func(ctx context.Context) error {
-					defer func() { c.Items = map[string]*tally{"new": {}} }()
+				w, g, p, cat := newWorld(t), newGate(), &parent{}, &catalog{}
+				p.write = func(ctx context.Context) error {
+					defer func() { p.Items = map[string]*tally{"new": {}}; cat.items = p.Items }()
 					return g.pass(ctx)
 				}
-				w.Mount("/p", c.mounted, tree.LockPerObject(), w.runner, w.tallies())
+				cat.write = p.write
+				w.Mount("/p", c.mount(p, cat), tree.LockPerObject(), w.runner, w.tallies())
 				adding := w.start(op("/p", "write"))
 				<-g.entered
 				lookup := w.start(op("/p/new", "value"))
 				synctest.Wait()
 				g.open()
-				assert.Equal(t, []wip.Code{success, success}, []wip.Code{<-adding, <-lookup})
+				assert.Equal(t, []wip.Code{success, c.want}, []wip.Code{<-adding, <-lookup})
 			})
 		})
 	}

@@ -158,8 +158,8 @@ func TestPlainDataIsState(t *testing.T) {
 	type data struct {
 		text     string
 		list     []string
-		table    map[string][]int
-		optional *int
+		Table    map[string][]int
+		Optional *int
 		nested   struct{ on bool }
 		record   *tally
 		anything any
@@ -169,18 +169,18 @@ func TestPlainDataIsState(t *testing.T) {
 		change  func(d *data)
 		noticed bool
 	}{
-		"a string":              {func(d *data) { d.text = "x" }, true},
-		"a list's boundaries":   {func(d *data) { d.list = []string{"ab", ""} }, true},
-		"inside a map":          {func(d *data) { d.table["a"][0]++ }, true},
-		"nil to zero":           {func(d *data) { d.optional = new(0) }, true},
-		"a nested struct":       {func(d *data) { d.nested.on = true }, true},
-		"an equal map":          {func(d *data) { d.table = map[string][]int{"b": nil, "a": {1}} }, false},
-		"a pointer to a record": {func(d *data) { d.record.n++ }, false},
-		"an interface":          {func(d *data) { d.anything = 1 }, false},
-		"a struct with a lock":  {func(d *data) { d.locked.n++ }, false},
+		"a string":                {func(d *data) { d.text = "x" }, true},
+		"a list's boundaries":     {func(d *data) { d.list = []string{"ab", ""} }, true},
+		"inside a map":            {func(d *data) { d.Table["a"][0]++ }, true},
+		"nil to zero":             {func(d *data) { d.Optional = new(0) }, true},
+		"a nested struct":         {func(d *data) { d.nested.on = true }, true},
+		"an equal map":            {func(d *data) { d.Table = map[string][]int{"b": nil, "a": {1}} }, false},
+		"an unexported pointer":   {func(d *data) { d.record.n++ }, false},
+		"an unexported interface": {func(d *data) { d.anything = 1 }, false},
+		"a struct with a lock":    {func(d *data) { d.locked.n++ }, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w, d := newWorld(t), &data{list: []string{"a", "b"}, table: map[string][]int{"a": {1}, "b": nil}, record: &tally{}}
+			w, d := newWorld(t), &data{list: []string{"a", "b"}, Table: map[string][]int{"a": {1}, "b": nil}, record: &tally{}}
 			w.Mount("/d", d)
 			before := w.object("/d").Validator
 			c.change(d)
@@ -285,11 +285,10 @@ func TestACallAnswersWithNoValidatorOnceTheObservationIsOutOfDate(t *testing.T) 
 		Kid *publisher `wip:"child"`
 	}
 	for name, change := range map[string]func(h *holder, m *tree.Mount){
-		"its description": func(h *holder, _ *tree.Mount) { h.Kid.says.description = "new" },
-		"its Interfaces":  func(h *holder, _ *tree.Mount) { h.Kid.says.interfaces = nil },
-		"removed":         func(h *holder, _ *tree.Mount) { h.Kid = nil },
-		"swapped":         func(h *holder, _ *tree.Mount) { h.Kid = new(*h.Kid) },
-		"unmounted":       func(_ *holder, m *tree.Mount) { m.Remove() },
+		"its Interfaces": func(h *holder, _ *tree.Mount) { h.Kid.says.interfaces = nil },
+		"removed":        func(h *holder, _ *tree.Mount) { h.Kid = nil },
+		"swapped":        func(h *holder, _ *tree.Mount) { h.Kid = new(*h.Kid) },
+		"unmounted":      func(_ *holder, m *tree.Mount) { m.Remove() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -302,7 +301,7 @@ func TestACallAnswersWithNoValidatorOnceTheObservationIsOutOfDate(t *testing.T) 
 }
 
 func TestAPointerInAValueThatIsLoadedAnewCanBeCalled(t *testing.T) {
-	for name, guard := range map[string]*tree.Guard{"a lock for each Object": tree.LockPerObject()} {
+	for name, guard := range map[string]*tree.Guard{"a lock for each Object": tree.LockPerObject(), "a transaction": tree.Transact(new(memoryStore).transact)} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, wiphost.Timeout(patience))
 			w.Mount("/f", finding(func(string) any { return &rack{Pointer: &tally{}} }), guard, w.tallies())

@@ -2,131 +2,71 @@ package tree
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
-	"sync"
 
+	"github.com/wipgo/wipgo/internal/engine"
+	"github.com/wipgo/wipgo/internal/interfaces"
+	"github.com/wipgo/wipgo/internal/mountopt"
+	"github.com/wipgo/wipgo/internal/sealed"
 	"github.com/wipgo/wipgo/registry"
-	"github.com/wipgo/wipgo/wip"
 )
+
+// MaxDepth is how many names a path can have below its mount. It bounds a walk
+// through values that are their own descendants.
+const MaxDepth = engine.MaxDepth
 
 // An Option of Mount is an Interface for the mounted value to publish, a
 // [Guard], or what [For], [Rows] or [Description] returns.
-type Option interface{ MountOption() }
+type Option interface{ sealed.Option }
 
-type siteOption func(*site)
-
-func (siteOption) MountOption() {}
+// sealedOption makes the struct that embeds it an Option, and shows no field.
+type sealedOption = sealed.Box
 
 // For is the rule that each value of type T in the mount, or pointer to one,
 // publishes these Interfaces.
-func For[T any](interfaces ...*registry.Interface) Option {
-	return forType(reflect.TypeFor[T](), interfaces...)
-}
-
-func forType(t reflect.Type, interfaces ...*registry.Interface) Option {
-	return siteOption(func(s *site) { s.rules = append(s.rules, rule{t, interfaces}) })
+func For[T any](published ...*registry.Interface) Option {
+	return mountopt.Option(func(s *mountopt.Settings) {
+		rule := mountopt.ForType{Type: reflect.TypeFor[T]()}
+		for _, iface := range published {
+			if iface == nil {
+				s.Mistake(errors.New("an Interface is nil; pass what Register returned"))
+				continue
+			}
+			rule.Interfaces = append(rule.Interfaces, (*interfaces.Handle)(iface))
+		}
+		s.ForTypes = append(s.ForTypes, rule)
+	})
 }
 
 // Description describes the mounted value, unless it is a [Describer].
-func Description(text string) Option { return siteOption(func(s *site) { s.description = text }) }
+func Description(text string) Option {
+	return mountopt.Option(func(s *mountopt.Settings) { s.Description = text })
+}
 
 // A Mount is the handle of a mounted value.
-type Mount struct {
-	tree    *Tree
-	err     error
-	exposed []registry.Exposed
+type Mount engine.Mount
 
-	mu   sync.Mutex
-	site *site
-}
-
-// Mount puts value at path, and creates the plain parents above it. The
-// handle's Err reports any mistakes.
-func (t *Tree) Mount(path string, value any, options ...Option) *Mount {
-	m := &Mount{tree: t}
-	m.err = m.fill(wip.Path(path), value, options, nil)
-	return m
-}
-
-// fill installs value, unless it has mistakes or there are earlier ones.
-func (m *Mount) fill(path wip.Path, value any, options []Option, earlier error) error {
-	s, err := m.tree.newSite(path, value, options)
-	if err = errors.Join(earlier, err); err == nil {
-		err = m.tree.install(m.site, s)
-	}
-	if err != nil {
-		s.release()
-		return err
-	}
-	m.site = s
-	return nil
-}
-
-// Expose registers and mounts value, a pointer to a struct, with all that its
-// exported fields lead to.
-func (t *Tree) Expose(path string, value any, options ...registry.Option) *Mount {
-	typ := reflect.TypeOf(value)
-	if typ == nil || typ.Kind() != reflect.Pointer || typ.Elem().Kind() != reflect.Struct {
-		return &Mount{tree: t, err: fmt.Errorf("a %T cannot be exposed; pass a pointer to a struct, such as &shop", value)}
-	}
-	if err := checkMountPath(wip.Path(path)); err != nil {
-		return &Mount{tree: t, err: err}
-	}
-	exposure, err := t.registry.Expose(path, typ.Elem(), options...)
-	rules := []Option{siteOption(func(s *site) { s.catalog, s.exposed = exposure.Catalog, true })}
-	for _, iface := range exposure.Interfaces {
-		if iface.Err() == nil {
-			rules = append(rules, forType(reflect.PointerTo(iface.Type), iface.Interface))
-		}
-	}
-	m := &Mount{tree: t, exposed: exposure.Interfaces}
-	if m.err = m.fill(wip.Path(path), value, rules, err); m.err != nil {
-		for _, iface := range exposure.Interfaces {
-			iface.Remove()
-		}
-	}
-	return m
-}
+func (m *Mount) mount() *engine.Mount { return (*engine.Mount)(m) }
 
 // Err returns the mistakes that kept the value from being mounted.
-func (m *Mount) Err() error { return m.err }
+func (m *Mount) Err() error { return m.mount().Err() }
 
 // Exposed returns the Interfaces that Expose registered for the mount.
 func (m *Mount) Exposed() []*registry.Interface {
-	interfaces := make([]*registry.Interface, len(m.exposed))
-	for i, e := range m.exposed {
-		interfaces[i] = e.Interface
+	var exposed []*registry.Interface
+	for _, handle := range m.mount().Registered() {
+		exposed = append(exposed, (*registry.Interface)(handle))
 	}
-	return interfaces
+	return exposed
 }
 
 // Replace mounts value in the old one's place, in one step. Nothing is
 // inherited: the options are Mount's, and the Interfaces whose scope is this
 // path end unless the options name them. After an error the old value stays.
 func (m *Mount) Replace(value any, options ...Option) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.site == nil {
-		return errors.New("nothing is mounted; mount the value anew")
-	}
-	return m.fill(m.site.path, value, options, nil)
+	return m.mount().Replace(value, mountopt.Read(options))
 }
 
 // Remove unmounts the value and ends the Interfaces whose scope is its path.
 // Mounts below it stay, under a plain parent. Calls under way finish.
-func (m *Mount) Remove() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.site != nil {
-		m.tree.remove(m.site)
-		m.site = nil
-	}
-}
-
-func checkMountPath(path wip.Path) error {
-	if err := path.Check(); err != nil {
-		return fmt.Errorf(`%w; use one such as "/shop/cart"`, err)
-	}
-	return nil
-}
+func (m *Mount) Remove() { m.mount().Remove() }

@@ -1,13 +1,11 @@
 package wip
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // A Refusal is an error with which application code declines a request. It
 // promises that the code changed nothing, and its message goes to the caller.
-// It may be wrapped; the wrapping text stays private.
+// It may be wrapped; the wrapping text stays private. Joined with other errors,
+// it counts only if they are all refusals.
 type Refusal struct {
 	Code    Code
 	Message string
@@ -47,4 +45,18 @@ func ResourceLimitExceeded(format string, args ...any) error {
 
 // NoEffect marks err as a fault after which nothing is changed. The caller gets
 // internal and not operation_outcome_unknown; err's text goes only to the log.
-func NoEffect(err error) error { return errors.Join(&Refusal{Code: CodeInternal}, err) }
+func NoEffect(err error) error { return &noEffect{err} }
+
+type noEffect struct{ cause error }
+
+func (e *noEffect) Error() string { return fmt.Sprint("with no effect: ", e.cause) }
+func (e *noEffect) Unwrap() error { return e.cause }
+
+// As presents the error as a Refusal that has no message for the caller.
+func (e *noEffect) As(target any) bool {
+	refusal, wanted := target.(**Refusal)
+	if wanted {
+		*refusal = &Refusal{Code: CodeInternal}
+	}
+	return wanted
+}

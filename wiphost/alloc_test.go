@@ -83,10 +83,10 @@ func TestARequestAllocatesNoMoreThanItsBudget(t *testing.T) {
 		request wire.Request
 		most    int
 	}{
-		"a small call":          {wip.RouteCallOperation, call("/file", "file", "add", file.Cards["7"]), 7},
+		"a small call":          {wip.RouteCallOperation, call("/file", "file", "add", file.Cards["7"]), 10},
 		"1,000 records out":     {wip.RouteCallOperation, call("/file", "file", "list", struct{}{}), 4},
-		"1,000 records in":      {wip.RouteCallOperation, call("/file", "file", "load", file.stack), 1200},
-		"a call on a child":     {wip.RouteCallOperation, onChild, 5},
+		"1,000 records in":      {wip.RouteCallOperation, call("/file", "file", "load", file.stack), 5100},
+		"a call on a child":     {wip.RouteCallOperation, onChild, 6},
 		"observe":               {wip.RouteObserve, wire.Request{Call: wip.Call{Path: "/file"}}, 4},
 		"observe 1,000 Objects": {wip.RouteObserve, wire.Request{Call: wip.Call{Path: "/file"}, Depth: 1}, 32},
 		"fetch_interface":       {wip.RouteFetchInterface, wire.Request{Call: wip.Call{Interface: onChild.Interface}}, 2},

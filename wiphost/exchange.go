@@ -2,13 +2,16 @@ package wiphost
 
 import (
 	"context"
+
 	"runtime/debug"
 	"sync/atomic"
 	"time"
 
+	"github.com/wipgo/wipgo/internal/engine"
+	"github.com/wipgo/wipgo/internal/fault"
+	"github.com/wipgo/wipgo/internal/interfaces"
+	"github.com/wipgo/wipgo/internal/token"
 	"github.com/wipgo/wipgo/internal/wire"
-	"github.com/wipgo/wipgo/registry"
-	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -19,10 +22,10 @@ type exchange struct {
 	config  *config
 	watch   watch
 	parsed  atomic.Bool // the Request no longer changes
-	running atomic.Pointer[registry.Operation]
+	running atomic.Pointer[interfaces.Operation]
 	in      body
 	out     []byte
-	recent  *registry.Interface
+	recent  *interfaces.Handle
 	idle    int // uses in a row that left large buffers mostly empty
 	interaction
 }
@@ -32,11 +35,14 @@ type interaction struct {
 	wire.Request
 	route    wip.Route
 	request  *request
-	visit    *tree.Visit
+	visit    *engine.Visit
 	policies *policies
 	caller   any
 	decoded  bool // the arguments are known to be well formed
 	declared bool
+	spent    spending
+
+	resultStart int // where in out the result goes
 
 	answered bool
 	returned bool // run came to its end, so no application code ended the goroutine
@@ -44,8 +50,8 @@ type interaction struct {
 	// The answer: a failure, an observation, a view, or a result in out.
 	failure     *wip.Failure
 	observation wip.Observation
-	view        *registry.View
-	token       tree.Token // scope_ref, or the validator after a call
+	view        *interfaces.View
+	token       token.Token // scope_ref, or the validator after a call
 }
 
 func (h *Host) begin(ctx context.Context, route wip.Route) *exchange {
@@ -60,15 +66,11 @@ func (h *Host) begin(ctx context.Context, route wip.Route) *exchange {
 
 func (x *exchange) end() {
 	x.request.end()
+	x.releaseAll()
 	if !x.stopWatch() {
 		return
 	}
-	const small, patience = 64 << 10, 8
-	if held := x.in.Cap() + cap(x.out); held <= small || x.in.Len()+len(x.out) > held/8 {
-		x.idle = 0
-	} else if x.idle++; x.idle == patience {
-		x.in, x.out, x.idle = body{}, nil, 0
-	}
+	x.dropIdleBuffers()
 	x.in.Reset()
 	x.out, x.interaction = x.out[:0], interaction{}
 	x.running.Store(nil)
@@ -76,10 +78,25 @@ func (x *exchange) end() {
 	x.host.exchanges.Put(x)
 }
 
+// dropIdleBuffers lets go of large buffers that several uses in a row have left
+// mostly empty. A busy Host's pool would otherwise keep them for good.
+func (x *exchange) dropIdleBuffers() {
+	const small, patience = 64 << 10, 8
+	held, used := x.in.Cap()+cap(x.out), x.in.Len()+len(x.out)
+	if held <= small || used > held/8 {
+		x.idle = 0
+		return
+	}
+	x.idle++
+	if x.idle == patience {
+		x.in, x.out, x.idle = body{}, nil, 0
+	}
+}
+
 // run answers the interaction. Read must fill in the Request and the caller.
 func (x *exchange) run(read func() error) {
 	defer x.noticeExit()
-	err := protect(read)
+	err := fault.Protect(read)
 	x.parsed.Store(true)
 	x.enter(x.request)
 	if len(x.policies.around) == 0 {
@@ -91,7 +108,7 @@ func (x *exchange) run(read func() error) {
 }
 
 func (x *exchange) enter(ctx context.Context) {
-	x.visit.Start(ctx, x.host.tree, &x.policies.tree, x.caller)
+	x.visit.Start(ctx, x.host.tree, x.policies, x.caller)
 }
 
 // surround is answer inside the middleware's Around stage.
@@ -103,11 +120,12 @@ func (x *exchange) surround(err error) {
 	var ctx context.Context = x.request
 	for _, around := range x.policies.around {
 		var finish func(Outcome)
-		if fault := protect(func() error { ctx, finish = around(ctx, about); return nil }); fault != nil {
-			err = fault
+		if panicked := fault.Protect(func() error { ctx, finish = around(ctx, about); return nil }); panicked != nil {
+			err = panicked
 			break
 		}
-		if x.enter(ctx); finish != nil {
+		x.enter(ctx)
+		if finish != nil {
 			defer x.tell(finish)
 		}
 	}
@@ -117,8 +135,8 @@ func (x *exchange) surround(err error) {
 // tell gives middleware the outcome, which stands whatever becomes of that.
 func (x *exchange) tell(finish func(Outcome)) {
 	x.noticeExit()
-	if fault := protect(func() error { finish(Outcome{x.failure, x.declared}); return nil }); fault != nil {
-		x.host.warn(x.request, "middleware failed after the answer", x.Path, fault)
+	if panicked := fault.Protect(func() error { finish(Outcome{x.failure, x.declared}); return nil }); panicked != nil {
+		x.host.warn(x.request, "middleware failed after the answer", x.Path, panicked)
 	}
 }
 
@@ -128,12 +146,12 @@ func (x *exchange) answer(err error) {
 		err = x.policies.err
 	}
 	if err == nil {
-		err = protect(x.interact)
+		err = fault.Protect(x.interact)
 	}
 	if err != nil {
 		// Classifying calls the application's errors and mappings, which may panic too.
-		if fault := protect(func() error { x.fail(err); return nil }); fault != nil {
-			x.fail(fault)
+		if panicked := fault.Protect(func() error { x.fail(err); return nil }); panicked != nil {
+			x.fail(panicked)
 		}
 	}
 	x.answered = true
@@ -148,7 +166,7 @@ func (x *exchange) noticeExit() {
 	if !x.parsed.Load() {
 		x.enter(x.request)
 	}
-	x.fail(&panicError{cause: "runtime.Goexit was called", stack: debug.Stack()})
+	x.fail(&fault.Panic{Cause: "runtime.Goexit was called", Stack: debug.Stack()})
 }
 
 func (x *exchange) interact() error {
@@ -164,20 +182,6 @@ func (x *exchange) interact() error {
 // fetched returns the answer to fetch_interface.
 func (x *exchange) fetched() wip.Interface {
 	return wip.Interface{
-		Reference: x.Interface, ScopeRef: optional(&x.token), Descriptor: x.view.Descriptor, Validator: wip.Some(x.view.Validator),
+		Reference: x.Interface, ScopeRef: x.token.Optional(), Descriptor: x.view.Descriptor, Validator: wip.Some(x.view.Validator),
 	}
-}
-
-func optional(t *tree.Token) wip.Optional {
-	return wip.Optional{Value: string(t.Text()), Present: t.Text() != nil}
-}
-
-// protect turns a panic in fn into its error.
-func protect(fn func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = &panicError{cause: cause, stack: debug.Stack()}
-		}
-	}()
-	return fn()
 }

@@ -11,9 +11,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/wipgo/wipgo/internal/codec"
+	"github.com/wipgo/wipgo/internal/engine"
+	"github.com/wipgo/wipgo/internal/fault"
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/wire"
-	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -30,24 +31,8 @@ func (h *Host) refusal(err error) *wip.Refusal {
 	if _, ran := errors.AsType[*codec.ResultError](err); ran {
 		return nil
 	}
-	if r, ok := errors.AsType[*wip.Refusal](err); ok {
-		return r
-	}
-	for _, mapError := range h.config.mapErrors {
-		if r, ok := errors.AsType[*wip.Refusal](mapError(err)); ok {
-			return r
-		}
-	}
-	return nil
+	return fault.Refusal(err, h.config.mapErrors)
 }
-
-// A panicError is a recovered panic. It wraps nothing, so it is never a refusal.
-type panicError struct {
-	cause any
-	stack []byte
-}
-
-func (e *panicError) Error() string { return fmt.Sprint("panic: ", e.cause) }
 
 // malformed returns the refusal of a request that could not be read.
 func (x *exchange) malformed(err error) error {
@@ -66,21 +51,22 @@ func (x *exchange) fail(err error) {
 	// Decoding finds duplicate names and deep nesting in passing. A call that did
 	// not get through it is looked at now, since those faults come first.
 	if x.Arguments != nil && !x.decoded {
-		if fault := jsonio.Inspect(x.Arguments, x.config.maxNesting-1); fault != nil {
-			err = x.malformed(fmt.Errorf("arguments: %w", fault))
+		if flaw := jsonio.Inspect(x.Arguments, x.config.maxNesting-1); flaw != nil {
+			err = x.malformed(fmt.Errorf("arguments: %w", flaw))
 		}
 	}
-	if x.failure = x.declare(err); x.failure == nil {
+	x.failure = x.declare(err)
+	if x.failure == nil {
 		x.conceal(wip.CodeInternal, "the Host failed", err)
 	}
 }
 
 // declare returns the failure that err stands for, or nil if it is undeclared.
 func (x *exchange) declare(err error) *wip.Failure {
-	if _, panicked := errors.AsType[*panicError](err); panicked {
+	if _, panicked := errors.AsType[*fault.Panic](err); panicked {
 		return nil
 	}
-	absent, r := errors.Is(err, tree.ErrAbsent), x.host.refusal(err)
+	absent, r := errors.Is(err, engine.ErrAbsent), x.host.refusal(err)
 	switch ended := x.request.Err(); {
 	case absent && x.route == wip.RouteFetchInterface:
 		return &wip.Failure{Code: wip.CodeInterfaceNotFound,
@@ -107,13 +93,13 @@ func (x *exchange) conceal(code wip.Code, message string, err error) {
 	if v := reflect.ValueOf(err); v.Kind() == reflect.Pointer && v.IsNil() {
 		attrs = append(attrs, slog.String("cause", fmt.Sprintf("a nil %T was returned as an error, which is then not nil", err)))
 	}
-	if p, ok := errors.AsType[*panicError](err); ok {
-		attrs = append(attrs, slog.String("stack", string(p.stack)))
+	if p, ok := errors.AsType[*fault.Panic](err); ok {
+		attrs = append(attrs, slog.String("stack", string(p.Stack)))
 	}
 	x.host.note(x.visit, slog.LevelError, message, attrs...)
 	if x.config.reveal {
 		// Even fmt gives up on an error that panics with itself.
-		_ = protect(func() error { x.failure.Message = wire.Message(fmt.Sprint(x.failure.Message, ": ", err)); return nil })
+		_ = fault.Protect(func() error { x.failure.Message = wire.Message(fmt.Sprint(x.failure.Message, ": ", err)); return nil })
 	}
 }
 
@@ -132,5 +118,5 @@ func (h *Host) warn(ctx context.Context, message string, path wip.Path, err erro
 
 // note writes to the log. A handler that panics loses the record and nothing else.
 func (h *Host) note(ctx context.Context, level slog.Level, message string, attrs ...slog.Attr) {
-	_ = protect(func() error { h.config.log().LogAttrs(ctx, level, "wip: "+message, attrs...); return nil })
+	_ = fault.Protect(func() error { h.config.log().LogAttrs(ctx, level, "wip: "+message, attrs...); return nil })
 }

@@ -228,7 +228,7 @@ var minedPlaces = []struct{ place, request, panics, fails, hangs string }{
 	{"WIPIdentity", "observe", answersInternal, answersInternal, answersNormally},
 	{"WIPVersion", "observe", answersInternal, answersInternal, answersNormally},
 	{"WIPVersion", "read", answersInternal, answersInternal, answersLimit},
-	{"WIPVersion", "write", answersUnknown, answersNormally, answersNormally}, // asked only after the method
+	{"WIPVersion", "write", answersInternal, answersInternal, answersLimit},
 	{"WIPInterfaces", "observe", answersInternal, answersInternal, answersNormally},
 	{"WIPInterfaces", "write", answersInternal, answersInternal, answersLimit},
 	{"decode", "write", answersInternal, answersInternal, answersLimit},

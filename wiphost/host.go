@@ -7,9 +7,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/wipgo/wipgo/internal/engine"
+	"github.com/wipgo/wipgo/internal/govalue"
+	"github.com/wipgo/wipgo/internal/interfaces"
+	"github.com/wipgo/wipgo/internal/mountopt"
 	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wip"
 )
 
 // A Host offers one Worldspace. Its methods are safe for concurrent use, also
@@ -17,10 +22,11 @@ import (
 type Host struct {
 	config   config
 	made     time.Time
-	registry *registry.Registry
-	tree     *tree.Tree
+	registry *interfaces.Registry
+	tree     *engine.Tree
 	policies atomic.Pointer[policies]
 	setup    setup
+	budget   *budget
 
 	exchanges sync.Pool
 	repeats   wire.Repeats
@@ -33,8 +39,9 @@ func New(options ...Option) *Host {
 		option(&h.config)
 	}
 	var err error
-	h.registry, err = registry.New(h.config.declared, h.admit)
-	h.tree = tree.New(h.registry, h.config.secret)
+	h.registry, err = interfaces.New(registry.Options(h.config.declared...), h.admit)
+	h.tree = engine.New(engine.Config{Registry: h.registry, Secret: h.config.secret, TimeLimit: h.config.timeout, SourceOf: govalue.Source})
+	h.budget = newBudget(int64(h.config.maxMemory))
 	h.policies.Store(h.newPolicies(nil))
 	h.record(step{call: "New", err: errors.Join(err, h.config.check())})
 	return h
@@ -47,9 +54,9 @@ func New(options ...Option) *Host {
 //
 // Mistakes are reported by the handle's Err, and by Attach if it is yet to come.
 func (h *Host) Register(scope, name string, prototype any, options ...registry.Option) *registry.Interface {
-	i := h.registry.Register(scope, name, prototype, options...)
-	h.record(step{call: "Register", args: []string{scope, name}, err: i.Err(), interfaces: []*registry.Interface{i}})
-	return i
+	handle := h.registry.Register(scope, name, prototype, registry.Options(options...))
+	h.record(step{call: "Register", args: []string{scope, name}, err: handle.Err(), registered: []*interfaces.Handle{handle}})
+	return (*registry.Interface)(handle)
 }
 
 // Mount puts value at path, and creates the plain parents above it. The
@@ -58,9 +65,9 @@ func (h *Host) Register(scope, name string, prototype any, options ...registry.O
 //
 // Mistakes are reported by the handle's Err, and by Attach if it is yet to come.
 func (h *Host) Mount(path string, value any, options ...tree.Option) *tree.Mount {
-	m := h.tree.Mount(path, value, options...)
+	m := h.tree.Mount(path, value, mountopt.Read(options))
 	h.record(step{call: "Mount", args: []string{path}, err: m.Err()})
-	return m
+	return (*tree.Mount)(m)
 }
 
 // Expose is Register and Mount in one, for a pointer to a struct. Exported
@@ -69,20 +76,26 @@ func (h *Host) Mount(path string, value any, options ...tree.Option) *tree.Mount
 // returns the other exported fields. Options apply to the struct itself, or
 // inside [registry.For] to a child's type.
 func (h *Host) Expose(path string, value any, options ...registry.Option) *tree.Mount {
-	m := h.tree.Expose(path, value, options...)
-	h.record(step{call: "Expose", args: []string{path}, err: m.Err(), interfaces: m.Exposed()})
-	return m
+	m := govalue.Expose(h.tree, h.registry, path, value, registry.Options(options...))
+	h.record(step{call: "Expose", args: []string{path}, err: m.Err(), registered: m.Registered()})
+	return (*tree.Mount)(m)
 }
 
-// Update runs fn under the Host's own lock, held for writing, so that other
-// code can change values that are mounted without a [tree.Guard]. Given the
-// context of a method that holds the lock, it does not lock again; a goroutine
-// that runs beside that method must therefore use another context.
-func (h *Host) Update(ctx context.Context, fn func(ctx context.Context) error) error {
-	return h.tree.Locked(ctx, true, fn)
+// Update runs fn under the Host's own lock, held for writing, so that other code
+// can change values that are mounted without a [tree.Guard].
+//
+// It counts as a write to every Object whose data the Host cannot compare; with
+// paths, only to those at and below them. It waits for the lock no longer than the
+// Host's [Timeout].
+//
+// Given the context of a method that holds the lock, it shares that method's hold,
+// and takes turns with the method's other goroutines that do so. Inside fn, pass on
+// the context that fn was given.
+func (h *Host) Update(ctx context.Context, fn func(ctx context.Context) error, paths ...wip.Path) error {
+	return h.tree.Lock().Update(ctx, fn, paths)
 }
 
 // View is [Host.Update] for code that only reads.
 func (h *Host) View(ctx context.Context, fn func(ctx context.Context) error) error {
-	return h.tree.Locked(ctx, false, fn)
+	return h.tree.Lock().View(ctx, fn)
 }

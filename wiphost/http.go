@@ -1,22 +1,17 @@
 package wiphost
 
 import (
-	"bytes"
-	"context"
 	"errors"
-	"io"
-	"math"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/fault"
 	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/internal/token"
 	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -100,7 +95,10 @@ func (h *Host) serve(w http.ResponseWriter, r *http.Request, route wip.Route, c 
 		if err != nil {
 			return err
 		}
-		return x.parse()
+		if err := x.parse(); err != nil {
+			return err
+		}
+		return x.reserveArguments()
 	})
 }
 
@@ -113,67 +111,8 @@ func turnAway(w http.ResponseWriter, status int, reason string) {
 	http.Error(w, reason, status)
 }
 
-// A body is the buffer that a request is read into.
-type body struct {
-	bytes.Buffer
-	limited io.LimitedReader
-}
-
-func (x *exchange) tooLarge() error {
-	return wip.ResourceLimitExceeded("the request is larger than the limit of %d bytes", x.config.maxBody)
-}
-
-func (x *exchange) readBody(w http.ResponseWriter, r *http.Request) error {
-	limit := min(int64(x.config.maxBody), math.MaxInt64-1)
-	n, err := r.ContentLength, error(nil)
-	x.startWatch(w)
-	if n <= limit && r.Body != nil {
-		x.in.limited = io.LimitedReader{R: r.Body, N: limit + 1}
-		// The service's middleware may have wrapped the body.
-		err = protect(func() (err error) { n, err = x.in.ReadFrom(&x.in.limited); return err })
-		x.in.limited.R = nil
-	}
-	undisturbed := x.endReading()
-	if !undisturbed || err != nil || n > limit {
-		w.Header().Set("Connection", "close") // or the server would read on before it answers
-	}
-	if undisturbed && (err != nil || n > limit) && !errors.Is(err, os.ErrDeadlineExceeded) {
-		// It reads on after the answer too, and would wait for a client that has stalled.
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(grace))
-	}
-	switch {
-	case n > limit:
-		return x.tooLarge()
-	case err == nil:
-		return nil
-	case errors.Is(x.request.Err(), context.DeadlineExceeded):
-		return context.DeadlineExceeded
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return wip.ResourceLimitExceeded("the body did not arrive in the time that the service allows")
-	}
-	if _, panicked := errors.AsType[*panicError](err); panicked {
-		return err
-	}
-	if _, outer := errors.AsType[*http.MaxBytesError](err); outer || errors.Is(err, echo.ErrStatusRequestEntityTooLarge) {
-		return wip.ResourceLimitExceeded("the request is larger than the service's limit on bodies")
-	}
-	return &wip.Refusal{Code: wip.CodeInvalidRequest, Message: "the body could not be read to its end"}
-}
-
-func (x *exchange) parse() error {
-	err := x.host.repeats.Parse(&x.Request, x.route, x.in.Bytes(), x.config.maxNesting)
-	if err == nil {
-		return nil
-	}
-	// The envelope stops at its first fault, which may be a symptom of the nesting.
-	if fault := jsonio.Inspect(x.in.Bytes(), x.config.maxNesting); errors.Is(fault, jsonio.ErrTooDeep) {
-		err = fault
-	}
-	x.Arguments = nil
-	return x.malformed(err)
-}
-
 func (x *exchange) respond(w http.ResponseWriter) {
+	x.releaseArguments()
 	status := http.StatusOK
 	switch {
 	case x.failure != nil:
@@ -184,7 +123,8 @@ func (x *exchange) respond(w http.ResponseWriter) {
 		iface := x.fetched()
 		x.out = wire.AppendInterface(x.out, &iface, x.view.JSON)
 	default:
-		x.out = wire.CloseResult(x.out, x.token.Text())
+		var room [2 * token.Size]byte
+		x.out = wire.CloseResult(x.out, x.token.Append(room[:0]))
 	}
 	header, values := w.Header(), &x.request.values
 	values[0], values[1] = wire.ContentType, "no-store"
@@ -201,6 +141,6 @@ func (x *exchange) respond(w http.ResponseWriter) {
 	w.WriteHeader(status)
 	_, _ = w.Write(x.out) // a client that has gone cannot be told
 	if !x.returned {
-		_ = protect(http.NewResponseController(w).Flush) // Echo panics if it cannot
+		_ = fault.Protect(http.NewResponseController(w).Flush) // Echo panics if it cannot
 	}
 }

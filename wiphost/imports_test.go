@@ -28,9 +28,9 @@ func linkedPackages(t *testing.T, packages ...string) []string {
 	return strings.Fields(string(out))
 }
 
-func TestAHostLinksOnlyEchoValidatorUUIDAndTheJSONLibrary(t *testing.T) {
+func TestAHostLinksOnlyEchoValidatorUUIDAndTwoSmallLibraries(t *testing.T) {
 	allowed := linkedPackages(t, "github.com/labstack/echo/v4", "github.com/go-playground/validator/v10",
-		"github.com/google/uuid", "github.com/go-json-experiment/json/...")
+		"github.com/google/uuid", "github.com/go-json-experiment/json/...", "golang.org/x/sync/semaphore")
 	linked := linkedPackages(t, "./wiphost", "./middleware")
 	require.Contains(t, linked, "github.com/labstack/echo/v4")
 	for _, pkg := range linked {
@@ -73,7 +73,11 @@ func sourceImports(t *testing.T) map[string][]string {
 
 // packageLayers is from the bottom up. A package that is not named lies in its parent's layer.
 var packageLayers = [][]string{
-	{"internal/jsonio", "internal/rules", "internal/mem", "internal/cast", "internal/keyname", "internal/redact"}, {"wip"}, {"internal/wire"}, {"internal/codec"}, {"registry"}, {"reflectdesc"}, {"tree"}, {"client"}, {"wiphost"}, {"middleware"},
+	{"internal/jsonio", "internal/rules", "internal/mem", "internal/cast", "internal/keyname", "internal/redact", "internal/sealed", "internal/state"},
+	{"wip"}, {"internal/wire", "internal/token", "internal/pattern", "internal/fault"},
+	{"internal/codec"}, {"internal/children", "internal/interfaces"}, {"registry"}, {"reflectdesc"},
+	{"internal/guard"}, {"internal/sqlstore", "internal/mountopt"}, {"internal/engine"}, {"tree"}, {"internal/govalue"},
+	{"client"}, {"wiphost"}, {"middleware"},
 	{"wiphost/proxy", "wiphost/explorer", "wiphost/wiptest"},
 	{"cmd", "examples", "bench"},
 }

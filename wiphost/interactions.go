@@ -2,12 +2,11 @@ package wiphost
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/wipgo/wipgo/internal/codec"
+	"github.com/wipgo/wipgo/internal/engine"
+	"github.com/wipgo/wipgo/internal/interfaces"
 	"github.com/wipgo/wipgo/internal/jsonio"
-	"github.com/wipgo/wipgo/registry"
-	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -20,7 +19,7 @@ func (x *exchange) observe() (err error) {
 	if x.Depth > 0 && len(x.Path) > maxListedPath {
 		return wip.ResourceLimitExceeded("the path is past the limit of %d bytes for listing children; ask for depth 0", maxListedPath)
 	}
-	limits := tree.Limits{Objects: x.config.maxObjects, Levels: x.config.maxNesting}
+	limits := engine.Limits{Objects: x.config.maxObjects, Levels: x.config.maxNesting, Memory: x}
 	x.observation, err = x.visit.Observe(x.Path, x.Depth, limits)
 	return err
 }
@@ -28,26 +27,7 @@ func (x *exchange) observe() (err error) {
 // fetchInterface answers with the Descriptor as this caller sees it. The
 // Interface exists for the caller only if its scope Object does.
 func (x *exchange) fetchInterface() error {
-	ref := x.Interface
-	return x.visit.Run(ref.Scope, ref.Scope, false, func(scope *tree.Node) error {
-		if known, err := x.policies.known(scope.Context(), ref); err != nil {
-			return err
-		} else if !known {
-			return tree.ErrAbsent
-		}
-		def, scopeRef, err := scope.Scoped(ref.Name)
-		if err != nil {
-			return err
-		}
-		if def == nil {
-			return tree.ErrAbsent
-		}
-		if x.view, _, err = x.policies.prepare(def).view(scope.Context(), ref); err != nil {
-			return err
-		}
-		x.token, x.declared = scopeRef, true
-		return nil
-	})
+	return x.visit.Run(x.Interface.Scope, x.Interface.Scope, false, x)
 }
 
 // errWrites starts a call again, because its operation is no longer read-only.
@@ -56,50 +36,75 @@ var errWrites = errors.New("the operation needs the guard for writing")
 // callOperation checks the preconditions, runs the operation, encodes its
 // result and reads the new validator, all in one visit.
 func (x *exchange) callOperation() error {
-	x.visit.Conditional = x.Validator.Present
-	write, start := x.writes(), len(x.out)
-	visit := func(target *tree.Node) error {
-		x.out = x.out[:start]
-		return x.call(target, write)
-	}
-	err := x.visit.Run(x.Path, x.Interface.Scope, write, visit)
+	x.visit.SetConditional(x.Validator.Present)
+	x.resultStart = len(x.out)
+	err := x.visit.Run(x.Path, x.Interface.Scope, x.expectsWrite(), x)
 	if err != nil && errors.Is(err, errWrites) {
-		write = true
-		err = x.visit.Run(x.Path, x.Interface.Scope, write, visit)
+		err = x.visit.Run(x.Path, x.Interface.Scope, true, x)
 	}
 	return err
 }
 
-// writes foresees whether the call needs its guard for writing.
-func (x *exchange) writes() bool {
-	if i := x.find(); i != nil {
-		if def := i.Definition(); def != nil {
-			n, ok := def.Index(x.Operation)
-			return ok && !def.Operations[n].ReadOnly
-		}
+// Visit does the work of fetch_interface or call_operation, under the Guard.
+func (x *exchange) Visit(n *engine.Node) error {
+	if x.route == wip.RouteFetchInterface {
+		return x.fetch(n)
 	}
-	return false
+	x.out = x.out[:x.resultStart] // a transaction may run this again
+	return x.call(n)
 }
 
-// find looks up the call's Interface, which is often that of the call before.
-func (x *exchange) find() *registry.Interface {
+func (x *exchange) fetch(scope *engine.Node) error {
+	ref := x.Interface
+	known, err := x.policies.known(scope.Context(), ref)
+	if err != nil {
+		return err
+	}
+	if !known {
+		return engine.ErrAbsent
+	}
+	def, scopeRef, err := scope.Scoped(ref.Name)
+	if err != nil {
+		return err
+	}
+	if def == nil {
+		return engine.ErrAbsent
+	}
+	if x.view, _, err = x.policies.prepare(def).view(scope.Context(), ref); err != nil {
+		return err
+	}
+	x.token, x.declared = scopeRef, true
+	return nil
+}
+
+// expectsWrite foresees whether the call needs its Guard for writing.
+func (x *exchange) expectsWrite() bool {
+	// An exchange is reused, and its next call often has the same Interface.
 	if x.recent == nil || !x.recent.Is(x.Interface) || x.recent.Definition() == nil {
 		x.recent = x.host.registry.Find(x.Interface)
 	}
-	return x.recent
+	if x.recent == nil {
+		return false
+	}
+	def := x.recent.Definition()
+	if def == nil {
+		return false
+	}
+	i, declared := def.Index(x.Operation)
+	return declared && !def.Operations[i].ReadOnly
 }
 
 // call follows the specification's list of preconditions, with the wire's order
 // of failures. 1: the target exists, or the visit would not have come here.
-func (x *exchange) call(target *tree.Node, write bool) error {
+func (x *exchange) call(target *engine.Node) error {
 	ctx, c := target.Context(), &x.Call
 
 	// 2: the Object is the one that the caller saw.
-	var seen tree.Sight
-	if err := target.Look(&seen, c.Validator.Present || !write); err != nil {
+	var seen engine.Snapshot
+	if err := target.LookForCall(&seen, c); err != nil {
 		return err
 	}
-	if c.Validator.Present && !seen.Validator.Is(c.Validator.Value) {
+	if c.Validator.Present && !seen.Validator.Accepts(c.Validator.Value) {
 		return refuse(wip.CodeValidatorMismatch, "the Object at %s is not as it was observed; observe it again", c.Path)
 	}
 
@@ -127,28 +132,30 @@ func (x *exchange) call(target *tree.Node, write bool) error {
 	}
 
 	// 5: it declares the operation, and the call has what that asks for.
-	n, declared := def.Index(c.Operation)
-	if !declared || hidden != nil && hidden[n] != 0 {
+	i, declared := def.Index(c.Operation)
+	if !declared || hidden != nil && hidden[i] != 0 {
 		return unknownOperation(c.Operation, view)
 	}
-	op, rules := &def.Operations[n], iface.rules[n]
-	if x.declared = true; !op.ReadOnly && !write && op.Method != nil {
+	op := &iface.operations[i]
+	x.declared = true
+	if !op.ReadOnly && !target.MayWrite() {
 		return errWrites
 	}
-	if !c.Validator.Present && slices.ContainsFunc(rules, func(r Rules) bool { return r.NeedsValidator }) {
+	if op.needsValidator && !c.Validator.Present {
 		return refuse(wip.CodeValidatorRequired, "%s needs the Object's validator; observe it, and send that as target.validator", op.Name)
 	}
 
 	// 6: the arguments fit.
 	args, err := op.Decode(ctx, c.Arguments, x.config.maxNesting-1)
-	if fault, ok := err.(*jsonio.Fault); ok { //nolint:errorlint // a wrapped one is the application's, and private
-		return wip.InvalidArguments("%v", fault)
-	} else if err != nil {
+	if misfit, ok := err.(*jsonio.Fault); ok { //nolint:errorlint // a wrapped one is the application's, and private
+		return wip.InvalidArguments("%v", misfit)
+	}
+	if err != nil {
 		return err
 	}
 	x.decoded = true
-	for i := range rules {
-		if validate := rules[i].Validate; validate != nil {
+	for i := range op.rules {
+		if validate := op.rules[i].Validate; validate != nil {
 			if err := validate(ctx, args); err != nil {
 				return err
 			}
@@ -156,7 +163,7 @@ func (x *exchange) call(target *tree.Node, write bool) error {
 	}
 
 	// 7: the caller may.
-	allowed, err := every(rules, func(r *Rules) (bool, error) {
+	allowed, err := every(op.rules, func(r *Rules) (bool, error) {
 		if r.Allow == nil {
 			return true, nil
 		}
@@ -164,38 +171,47 @@ func (x *exchange) call(target *tree.Node, write bool) error {
 	})
 	if err != nil {
 		return err
-	} else if !allowed {
+	}
+	if !allowed {
 		return refuse(wip.CodePermissionDenied, "this caller may not call %s here", op.Name)
 	}
-	return x.invoke(target, &seen, op, args)
+	return x.invoke(target, &seen, &op.Operation, args)
 }
 
 // invoke runs an operation whose preconditions hold.
-func (x *exchange) invoke(target *tree.Node, seen *tree.Sight, op *registry.Operation, args any) error {
-	ctx := target.Context()
-	if err := ctx.Err(); err != nil {
+func (x *exchange) invoke(target *engine.Node, seen *engine.Snapshot, op *interfaces.Operation, args any) error {
+	if err := target.Context().Err(); err != nil {
 		return err
 	}
 	if !op.ReadOnly {
-		if err := target.Write(seen); err != nil {
+		if err := target.StartWrite(seen); err != nil {
 			return err
 		}
 	}
 	x.running.Store(op)
-	out, outcome, err := op.Invoke(ctx, target.Value(), args, x.out)
+	out, outcome, err := op.Invoke(target.StartMethod(), target.Value(), args, x.out)
 	if err != nil {
-		if r := x.host.refusal(err); r != nil && r.Code != wip.CodeOperationOutcomeUnknown {
-			x.visit.Unwrite()
+		if x.promisesNoEffect(err) {
+			return errors.Join(target.Refused(seen), err)
 		}
 		return err
 	}
-	if x.out, x.token = out, seen.Validator; !op.ReadOnly {
-		x.token, err = target.Written(seen, outcome == codec.Failed)
+	x.out = out
+	// A write has happened, so its result goes out whatever it costs.
+	if err := x.spendOnResult(); err != nil && op.ReadOnly {
+		return err
 	}
+	x.token, err = target.Answered(seen, x.Validator, outcome == codec.Failed)
 	return err
 }
 
-func unknownOperation(name string, view *registry.View) error {
+// promisesNoEffect reports whether an operation's error says that it changed nothing.
+func (x *exchange) promisesNoEffect(err error) bool {
+	refusal := x.host.refusal(err)
+	return refusal != nil && refusal.Code != wip.CodeOperationOutcomeUnknown || errors.Is(err, engine.ErrAbsent)
+}
+
+func unknownOperation(name string, view *interfaces.View) error {
 	var names []string
 	for _, op := range view.Descriptor.Operations {
 		names = append(names, op.Name)

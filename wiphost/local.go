@@ -8,7 +8,8 @@ import (
 )
 
 // As returns the Host as caller sees it, for use in the same process, or all the
-// set-up's mistakes. Policies and limits apply as they do over HTTP.
+// set-up's mistakes. Policies and limits apply as they do over HTTP, but for
+// [MaxMemory]: a method that calls its own Host would wait for itself.
 func (h *Host) As(caller any) (wip.Host, error) {
 	if err := h.ready(nil); err != nil {
 		return nil, err
@@ -26,7 +27,8 @@ func (l *local) run(x *exchange) error {
 	x.startWatch(nil)
 	x.endReading()
 	x.run(func() error {
-		if x.caller = l.caller; len(x.Arguments) > x.config.maxBody {
+		x.caller = l.caller
+		if len(x.Arguments) > x.config.maxBody {
 			x.Arguments = nil
 			return x.tooLarge()
 		}
@@ -68,5 +70,5 @@ func (l *local) CallOperation(ctx context.Context, call wip.Call) (wip.Result, e
 	if err := l.run(x); err != nil {
 		return wip.Result{}, err
 	}
-	return wip.Result{Value: bytes.Clone(x.out), Validator: optional(&x.token)}, nil
+	return wip.Result{Value: bytes.Clone(x.out), Validator: x.token.Optional()}, nil
 }

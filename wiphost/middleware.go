@@ -3,9 +3,10 @@ package wiphost
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
-	"github.com/wipgo/wipgo/internal/codec"
+	"github.com/wipgo/wipgo/internal/interfaces"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -28,6 +29,10 @@ type Middleware struct {
 	// Around is called when an interaction begins. It returns the context to go
 	// on with, and a function that is called when the answer is ready.
 	Around func(ctx context.Context, interaction Interaction) (context.Context, func(Outcome))
+	// ValueType, if set, says that Visible and Listed are about the values of one Go
+	// type. They are then asked about the records of tree.Rows too, and Visible about
+	// each such value in a result, with no Path. Set-up fails if there can be none.
+	ValueType reflect.Type
 	// Err is a mistake in making the Middleware.
 	Err error
 }
@@ -43,9 +48,13 @@ type Operation struct {
 	Scope     string // as registered, so perhaps a pattern
 	Interface string
 	Name      string
-	ReadOnly  bool          // never for another Host's
-	Method    *codec.Method // nil for another Host's
+	ReadOnly  bool
+
+	method
 }
+
+// method gives package middleware the operation's Go method, and shows no field.
+type method = interfaces.GoMethod
 
 // Rules are a Middleware's rules for one operation. The zero value has none.
 type Rules struct {
@@ -94,15 +103,18 @@ type Outcome struct {
 // serves they are logged, and the requests that they concern fail.
 func (h *Host) Use(middleware ...Middleware) {
 	var next *policies
-	for {
+	for swapped := false; !swapped; {
 		old := h.policies.Load()
-		if next = h.newPolicies(slices.Concat(old.all, middleware)); h.policies.CompareAndSwap(old, next) {
-			break
-		}
+		next = h.newPolicies(slices.Concat(old.all, middleware))
+		swapped = h.policies.CompareAndSwap(old, next)
 	}
 	var errs []error
+	var valueTypes []reflect.Type
 	for _, m := range middleware {
 		errs = append(errs, m.Err)
+		if m.ValueType != nil {
+			valueTypes = append(valueTypes, m.ValueType)
+		}
 	}
 	if h.setup.serving.Load() {
 		for _, i := range h.registry.All() {
@@ -111,5 +123,5 @@ func (h *Host) Use(middleware ...Middleware) {
 			}
 		}
 	}
-	h.record(step{call: "Use", err: errors.Join(errs...)})
+	h.record(step{call: "Use", err: errors.Join(errs...), valueTypes: valueTypes})
 }

@@ -20,6 +20,7 @@ type config struct {
 	maxBody    int
 	maxNesting int
 	maxObjects int
+	maxMemory  int
 	timeout    time.Duration
 	hosts      []string
 
@@ -34,12 +35,15 @@ type config struct {
 	declared []registry.Option
 }
 
-var defaults = config{maxBody: 4 << 20, maxNesting: 64, maxObjects: 10_000, timeout: 30 * time.Second}
+var defaults = config{maxBody: 4 << 20, maxNesting: 64, maxObjects: 10_000, maxMemory: 512 << 20, timeout: 30 * time.Second}
 
 func (c *config) check() error {
 	var errs []error
 	if c.maxBody <= 0 || c.maxObjects <= 0 || c.timeout <= 0 {
 		errs = append(errs, errors.New("MaxBody, MaxObjects and Timeout must be more than zero; leave one out for its default"))
+	}
+	if c.maxMemory < 1<<20 {
+		errs = append(errs, errors.New("MaxMemory is in bytes, and must be at least 1 MiB; leave it out for its default"))
 	}
 	if c.maxNesting < 3 || c.maxNesting > 5000 {
 		errs = append(errs, errors.New("MaxNesting must be from 3, which a call's envelope needs, to 5000"))
@@ -66,6 +70,11 @@ func MaxNesting(levels int) Option { return func(c *config) { c.maxNesting = lev
 
 // MaxObjects limits the Objects in one observation. The default is 10,000.
 func MaxObjects(n int) Option { return func(c *config) { c.maxObjects = n } }
+
+// MaxMemory bounds the memory of all HTTP requests in flight, as far as the Host
+// can estimate it. Large requests wait for their share, and past the limit requests
+// are refused. The default is 512 MiB.
+func MaxMemory(bytes int) Option { return func(c *config) { c.maxMemory = bytes } }
 
 // Timeout ends a request's context after d. The default is 30 seconds.
 func Timeout(d time.Duration) Option { return func(c *config) { c.timeout = d } }

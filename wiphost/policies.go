@@ -3,36 +3,43 @@ package wiphost
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
+	"reflect"
 
-	"github.com/wipgo/wipgo/registry"
-	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/internal/cast"
+	"github.com/wipgo/wipgo/internal/codec"
+	"github.com/wipgo/wipgo/internal/engine"
+	"github.com/wipgo/wipgo/internal/fault"
+	"github.com/wipgo/wipgo/internal/state"
 	"github.com/wipgo/wipgo/wip"
 )
 
-// policies is the middleware in use, sorted into stages. It never changes, so a
-// request is judged by one set throughout.
+// policies is the middleware in use. It never changes, so a request is judged by
+// one set throughout. It is the [engine.Host] of a visit.
 type policies struct {
-	all    []Middleware
-	tree   tree.Policy
-	around []func(context.Context, Interaction) (context.Context, func(Outcome))
-	err    error
+	host    *Host
+	all     []Middleware
+	around  []func(context.Context, Interaction) (context.Context, func(Outcome))
+	filters []codec.Filter // keep hidden values out of results
+	err     error          // fails every request
+
+	hidesObjects, hidesInterfaces bool
 }
 
 func (h *Host) newPolicies(all []Middleware) *policies {
-	p := &policies{all: all, tree: tree.Policy{Refusal: h.refusal, Warn: h.warn}}
-	for _, m := range all {
-		if m.Visible != nil {
-			p.tree.Visible = p.visible
-		}
-		if m.Listed != nil || m.Known != nil {
-			p.tree.Listed = p.listed
-		}
+	p := &policies{host: h, all: all}
+	for i := range all {
+		m := &all[i]
+		p.hidesObjects = p.hidesObjects || m.Visible != nil
+		p.hidesInterfaces = p.hidesInterfaces || m.Listed != nil || m.Known != nil
 		if m.Around != nil {
 			p.around = append(p.around, m.Around)
 		}
-		p.err = errors.Join(p.err, m.Err)
+		if m.Visible != nil && m.ValueType != nil {
+			p.filters = append(p.filters, codec.Filter{Type: m.ValueType, Hidden: m.hidesInResult})
+		}
+		if _, failsOnlyItsOperations := errors.AsType[*fault.Local](m.Err); !failsOnlyItsOperations {
+			p.err = errors.Join(p.err, m.Err)
+		}
 	}
 	return p
 }
@@ -47,12 +54,32 @@ func every[T any](items []T, ask func(*T) (bool, error)) (bool, error) {
 	return true, nil
 }
 
-func (p *policies) visible(ctx context.Context, path wip.Path, value any) (bool, error) {
+func (p *policies) Hides() (objects, interfaces bool) { return p.hidesObjects, p.hidesInterfaces }
+
+func (p *policies) Refusal(err error) *wip.Refusal { return p.host.refusal(err) }
+
+func (p *policies) Warn(ctx context.Context, message string, path wip.Path, err error) {
+	p.host.warn(ctx, message, path, err)
+}
+
+func (p *policies) Visible(n *engine.Node) (bool, error) {
 	return every(p.all, func(m *Middleware) (bool, error) {
 		if m.Visible == nil {
 			return true, nil
 		}
-		return m.Visible(ctx, Object{path, value})
+		return m.judge(n, func(object Object) (bool, error) { return m.Visible(n.Context(), object) })
+	})
+}
+
+func (p *policies) Listed(n *engine.Node, ref wip.Reference) (bool, error) {
+	if known, err := p.known(n.Context(), ref); !known {
+		return false, err
+	}
+	return every(p.all, func(m *Middleware) (bool, error) {
+		if m.Listed == nil {
+			return true, nil
+		}
+		return m.judge(n, func(object Object) (bool, error) { return m.Listed(n.Context(), object, ref) })
 	})
 }
 
@@ -65,75 +92,36 @@ func (p *policies) known(ctx context.Context, ref wip.Reference) (bool, error) {
 	})
 }
 
-func (p *policies) listed(ctx context.Context, path wip.Path, value any, ref wip.Reference) (bool, error) {
-	if ok, err := p.known(ctx, ref); !ok {
+// judge asks a rule about an Object. A rule for one type is also asked about the
+// record that the Object was made of, which its value may only wrap.
+func (m *Middleware) judge(n *engine.Node, ask func(Object) (bool, error)) (bool, error) {
+	allowed, err := ask(Object{n.Path(), n.Value()})
+	record := n.Record()
+	if !allowed || err != nil || m.ValueType == nil || record == nil || !cast.Fits(reflect.TypeOf(record), m.ValueType) {
+		return allowed, err
+	}
+	return ask(Object{n.Path(), record})
+}
+
+// hidesInResult reports whether a value, given by a pointer, must be left out of a result.
+func (m *Middleware) hidesInResult(ctx context.Context, pointer any) (bool, error) {
+	visible, err := m.Visible(ctx, Object{Value: pointer})
+	if visible || err != nil {
 		return false, err
 	}
-	return every(p.all, func(m *Middleware) (bool, error) {
-		if m.Listed == nil {
-			return true, nil
-		}
-		return m.Listed(ctx, Object{path, value}, ref)
-	})
+	// A method that hides its own Object, say by making it a draft, may still return it.
+	called := engine.NodeOf(ctx)
+	return !isOrCopies(pointer, called.Value()) && !isOrCopies(pointer, called.Record()), nil
 }
 
-// prepared is a Definition with the rules that one set of policies has for it.
-type prepared struct {
-	*registry.Definition
-	by     *policies
-	rules  [][]Rules // for each operation
-	varies bool      // some operation is hidden per caller
-	err    error
-}
-
-func (p *policies) prepare(def *registry.Definition) *prepared {
-	if known, _ := def.Prepared.Load().(*prepared); known != nil && known.by == p {
-		return known
+// isOrCopies reports whether pointer leads to value, or to an equal copy of it.
+func isOrCopies(pointer, value any) bool {
+	if value == nil || codec.Pointee(reflect.TypeOf(value)) != reflect.TypeOf(pointer).Elem() {
+		return false
 	}
-	out := &prepared{Definition: def, by: p, rules: make([][]Rules, len(def.Operations))}
-	for i, op := range def.Operations {
-		var errs []error
-		for _, m := range p.all {
-			if m.Operation != nil {
-				var rules Rules
-				err := protect(func() (err error) {
-					rules, err = m.Operation(Operation{def.Scope, def.Name, op.Name, op.ReadOnly, op.Method})
-					return err
-				})
-				out.rules[i], errs = append(out.rules[i], rules), append(errs, err)
-				out.varies = out.varies || rules.Visible != nil
-			}
-		}
-		err := errors.Join(errs...)
-		validated := slices.ContainsFunc(out.rules[i], func(r Rules) bool { return r.Validate != nil })
-		if err == nil && !validated && op.Method != nil && op.Method.HasRules() {
-			err = fmt.Errorf("%s: its arguments have validate tags, and nothing applies them; add host.Use(middleware.Validate())", op.Method)
-		}
-		out.err = errors.Join(out.err, err)
+	if reflect.TypeOf(value).Kind() == reflect.Pointer && value == pointer {
+		return true
 	}
-	def.Prepared.Store(out)
-	return out
-}
-
-// view returns the Descriptor that the caller sees, and marks the operations
-// that it lacks; hidden is nil if there are none.
-func (p *prepared) view(ctx context.Context, ref wip.Reference) (view *registry.View, hidden []byte, err error) {
-	for i := 0; p.varies && i < len(p.rules); i++ {
-		visible, err := every(p.rules[i], func(r *Rules) (bool, error) {
-			if r.Visible == nil {
-				return true, nil
-			}
-			return r.Visible(ctx, ref)
-		})
-		if err != nil {
-			return nil, nil, err
-		}
-		if !visible {
-			if hidden == nil {
-				hidden = make([]byte, len(p.rules))
-			}
-			hidden[i] = 1
-		}
-	}
-	return p.View(hidden), hidden, p.err
+	mayRead := state.OwnLock(reflect.TypeOf(value)) == ""
+	return mayRead && reflect.DeepEqual(reflect.ValueOf(pointer).Elem().Interface(), reflect.Indirect(reflect.ValueOf(value)).Interface())
 }

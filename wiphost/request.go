@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/internal/engine"
 )
 
 // A request is the context of one interaction, with the Host's time limit.
@@ -22,7 +22,7 @@ type request struct {
 	expired atomic.Bool   // its time is up, or it has been answered
 	real    atomic.Pointer[realContext]
 
-	visit  tree.Visit
+	visit  engine.Visit
 	values [3]string // of the response's headers
 	digits [12]byte  // of its length
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -11,8 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/wipgo/wipgo/registry"
-	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/internal/fault"
+	"github.com/wipgo/wipgo/internal/interfaces"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -30,7 +31,8 @@ type step struct {
 	args       []string
 	pc         uintptr
 	err        error
-	interfaces []*registry.Interface // that it registered
+	registered []*interfaces.Handle
+	valueTypes []reflect.Type // that its policies are about
 }
 
 // String returns the call and where it was made.
@@ -62,7 +64,7 @@ func (h *Host) record(s step) {
 
 // admit checks a Definition against the policies. Before the Host serves, more
 // may come, so that waits for ready.
-func (h *Host) admit(def *registry.Definition) error {
+func (h *Host) admit(def *interfaces.Definition) error {
 	if !h.setup.serving.Load() {
 		return nil
 	}
@@ -100,13 +102,15 @@ func (h *Host) mistakesIn(steps []step) (mistakes []error) {
 	for i := range steps {
 		s := &steps[i]
 		errs := leaves(s.err)
-		for _, iface := range s.interfaces {
+		for _, iface := range s.registered {
 			errs = append(errs, leaves(h.checkInterface(iface, steps))...)
+		}
+		for _, t := range s.valueTypes {
+			errs = append(errs, leaves(h.checkValueType(t, steps))...)
 		}
 		said := map[string]bool{}
 		for _, err := range errs {
-			// The Interface's own step gives the cause.
-			if u, ok := errors.AsType[*tree.UnregisteredError](err); ok && registeredIn(steps, u.Interface) || said[err.Error()] {
+			if said[err.Error()] || belongsToAnotherStep(err, s, steps) {
 				continue
 			}
 			said[err.Error()] = true
@@ -116,23 +120,45 @@ func (h *Host) mistakesIn(steps []step) (mistakes []error) {
 	return mistakes
 }
 
-func registeredIn(steps []step, i *registry.Interface) bool {
-	return slices.ContainsFunc(steps, func(s step) bool { return slices.Contains(s.interfaces, i) })
+// belongsToAnotherStep reports whether err, met in s, only echoes a mistake made elsewhere.
+func belongsToAnotherStep(err error, s *step, steps []step) bool {
+	if unregistered, ok := errors.AsType[*interfaces.UnregisteredError](err); ok {
+		return slices.ContainsFunc(steps, func(s step) bool { return slices.Contains(s.registered, unregistered.Handle) })
+	}
+	_, inMiddleware := errors.AsType[*fault.Local](err)
+	return inMiddleware && s.call != "Use"
 }
 
-func (h *Host) checkInterface(i *registry.Interface, steps []step) error {
-	def := i.Definition()
-	if def == nil {
-		if def = i.Draft(); def == nil {
+// checkValueType refuses a policy about a type that it can never meet, since its
+// author believes that something is hidden.
+func (h *Host) checkValueType(t reflect.Type, steps []step) error {
+	anyFailed := slices.ContainsFunc(steps, func(s step) bool { return s.err != nil })
+	if anyFailed || h.tree.MayHold(t) { // what failed may have had that type
+		return nil
+	}
+	for _, handle := range h.registry.All() {
+		if def := handle.Definition(); def != nil && def.MayMeet(t) {
 			return nil
 		}
-		return h.policies.Load().prepare(def).err
+	}
+	return fmt.Errorf("a policy is about %s, and no Object, record of tree.Rows or result can be one; "+
+		"name the type that is published, or call Use after mounting it", t)
+}
+
+func (h *Host) checkInterface(i *interfaces.Handle, steps []step) error {
+	def := i.Definition()
+	if def == nil {
+		if draft := i.Draft(); draft != nil {
+			return h.policies.Load().prepare(draft).err
+		}
+		return nil
 	}
 	err, scope := h.policies.Load().prepare(def).err, wip.Path(i.Scope())
 	// A mount that failed would have made the scope.
-	if i.Literal() && !h.tree.IsScope(scope) && !slices.ContainsFunc(steps, func(s step) bool {
+	failedInScope := func(s step) bool {
 		return (s.call == "Mount" || s.call == "Expose") && s.err != nil && scope.Contains(wip.Path(s.args[0]))
-	}) {
+	}
+	if i.Literal() && !h.tree.IsScope(scope) && !slices.ContainsFunc(steps, failedInScope) {
 		return errors.Join(err, fmt.Errorf(`its scope is neither a mount nor a plain parent; mount a value at or below %s, or use a pattern such as %q`,
 			scope, scope.Parent().Child("*")))
 	}

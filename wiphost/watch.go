@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/wipgo/wipgo/internal/guard"
 )
 
 // A watch acts on an exchange whose time is up. A context interrupts neither a
@@ -25,6 +27,7 @@ type watch struct {
 	phase   phase
 	writer  http.ResponseWriter // nil in process
 	fired   bool
+	ticks   int // for which the operation has been running
 }
 
 type phase uint8
@@ -36,7 +39,13 @@ const (
 	writing
 )
 
-const glance = 10 * time.Millisecond
+const (
+	glance = 10 * time.Millisecond
+	// tick is how often the watch looks at an interaction that outlasts a glance.
+	tick = 100 * time.Millisecond
+	// reported stands in for the ticks once the operation has been logged as slow.
+	reported = -1
+)
 
 // grace is how long a client has to take the answer, once its request is past a limit.
 const grace = time.Second
@@ -46,7 +55,8 @@ const grace = time.Second
 func (x *exchange) startWatch(writer http.ResponseWriter) {
 	w := &x.watch
 	w.mu.Lock()
-	if w.phase, w.writer = reading, writer; w.timer == nil {
+	w.phase, w.writer, w.ticks = reading, writer, 0
+	if w.timer == nil {
 		w.timer = time.AfterFunc(min(glance, x.config.timeout), x.expire)
 	} else if !w.soon {
 		w.timer.Reset(min(glance, x.config.timeout))
@@ -59,7 +69,8 @@ func (x *exchange) startWatch(writer http.ResponseWriter) {
 func (x *exchange) endReading() bool {
 	w := &x.watch
 	w.mu.Lock()
-	w.phase, w.fired, w.unwatch = working, w.unwatch != nil && !w.unwatch() || w.fired, nil
+	contextEnded := w.unwatch != nil && !w.unwatch()
+	w.phase, w.fired, w.unwatch = working, w.fired || contextEnded, nil
 	undisturbed := !w.fired
 	w.mu.Unlock()
 	return undisturbed
@@ -76,7 +87,8 @@ func (w *watch) interruptReading() {
 func (x *exchange) startWriting() {
 	w := &x.watch
 	w.mu.Lock()
-	if w.phase = writing; w.fired {
+	w.phase = writing
+	if w.fired {
 		w.interrupt()
 	}
 	w.mu.Unlock()
@@ -96,22 +108,43 @@ func (x *exchange) expire() {
 	w := &x.watch
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.soon = false; w.phase == idle {
+	w.soon = false
+	if w.phase == idle {
 		return
 	}
 	if left := time.Until(x.request.deadline()); left > 0 {
 		if w.phase == reading && w.unwatch == nil {
 			w.unwatch = context.AfterFunc(x.request.parent, w.interruptReading)
 		}
-		w.timer.Reset(left)
+		x.noticeBlocking()
+		w.timer.Reset(min(left, tick))
 		return
 	}
 	x.request.expire()
 	w.fired = true
-	if w.interrupt(); w.phase == working {
+	w.interrupt()
+	if w.phase == working {
 		// A method that heeds its context is about to return.
 		time.AfterFunc(min(x.config.timeout/4, time.Second), x.reportOverrun)
 	}
+}
+
+// noticeBlocking logs, once, an operation that has kept others waiting for a lock
+// for long. It needs the watch's mu.
+func (x *exchange) noticeBlocking() {
+	w := &x.watch
+	if w.phase != working || w.ticks == reported || x.running.Load() == nil {
+		return
+	}
+	w.ticks++
+	if time.Duration(w.ticks)*tick < guard.LongWait || !x.visit.KeepsOthersWaiting() {
+		return
+	}
+	w.ticks = reported
+	attrs := append(x.attrs(), slog.String("advice",
+		"give its mount tree.OwnLock or tree.LockPerObject, or tree.Transact or tree.SQL if it uses a database"))
+	// The log is the application's code, and must not run under mu.
+	go x.host.note(context.Background(), slog.LevelWarn, "a method has kept others waiting for its lock for over a second", attrs...)
 }
 
 func (x *exchange) reportOverrun() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"sync"
 
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -13,9 +14,12 @@ import (
 // maxChildren is the most entries that a directory shows when it is observed.
 const maxChildren = 1000
 
-// A directory is the Object of a directory on disk. Its fields never change, so
-// its children can be looked up while one of its methods runs.
+// A directory is the Object of a directory on disk.
 type directory struct {
+	// Its fields never change. A mutex tells the Host that it need not wait for one of
+	// the directory's methods before it looks up a child.
+	_ sync.Mutex
+
 	disk    *disk
 	path    string // on disk, free of links
 	parent  *directory

@@ -21,3 +21,15 @@ func To[T any](value any) (T, bool) {
 	var none T
 	return none, false
 }
+
+// IsNil reports whether value is nil or a nil pointer.
+func IsNil(value any) bool {
+	v := reflect.ValueOf(value)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+}
+
+// Fits reports whether [To] can make a wanted of some value of type t.
+func Fits(t, wanted reflect.Type) bool {
+	isPointer := t.Kind() == reflect.Pointer
+	return t.AssignableTo(wanted) || isPointer && t.Elem() == wanted || !isPointer && reflect.PointerTo(t).AssignableTo(wanted)
+}

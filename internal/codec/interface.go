@@ -42,6 +42,7 @@ func CompileExposed(t reflect.Type, catalog *Catalog) (*Interface, error) {
 		m.returns = m.result
 	}
 	get.compileResult(c, get)
+	c.refuseGuardedFields(get.result, get.where)
 	if c.faults > 0 {
 		get = nil
 	}

@@ -75,6 +75,10 @@ func (e *ResultError) Error() string { return "result: " + e.Cause.Error() }
 // Unwrap returns the cause.
 func (e *ResultError) Unwrap() error { return e.Cause }
 
+// A MethodContext is a context that wants to know when the method has returned,
+// and then gives the context for writing its result.
+type MethodContext interface{ Returned() context.Context }
+
 // Invoke calls fn, the method as [Interface.Bind] found it, on receiver with
 // what Decode returned, and appends the result to b.
 func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args any, b []byte) ([]byte, Outcome, error) {
@@ -83,6 +87,9 @@ func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args an
 		return b, Succeeded, unwritable(err)
 	}
 	out := m.call(ctx, fn, receiver, args)
+	if during, ok := ctx.(MethodContext); ok {
+		ctx = during.Returned()
+	}
 	if m.returnsError && !out[m.results].IsNil() {
 		return m.failure(ctx, b, out[m.results].Interface().(error))
 	}

@@ -84,4 +84,3 @@ func isTypoOf(word, typed string) bool {
 	return jsonio.LetterDistance(word, strings.ToLower(typed)) <= len(word)/7
 }
 
-var tagSlip = tagTypo // as layout.go still calls it

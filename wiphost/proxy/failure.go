@@ -28,26 +28,26 @@ var advice = map[wip.Code]string{
 	wip.CodeInterfaceValidatorMismatch: "finds that the Interface is not as it was fetched; fetch it again",
 }
 
-// explain turns an error of the upstream into what the tree wants: a failure for
+// explain turns an error of the upstream into a failure for
 // the caller if nothing was changed, and otherwise an error for the log alone.
 // No cause stays wrapped, or the Host could map a lost answer to a refusal.
-func (h *hop) explain(err error) error {
+func (r *request) explain(err error) error {
 	failure, failed := errors.AsType[*wip.Failure](err)
 	unknown := errors.Is(err, client.ErrOutcomeUnknown)
-	late := h.route != wip.RouteCallOperation && ended(h.ctx) // whatever the upstream made of that
+	late := r.route != wip.RouteCallOperation && ended(r.ctx) // whatever the upstream made of that
 	if failed && !unknown && !late && failure.Code != wip.CodeInternal && failure.Code != wip.CodeInvalidRequest {
-		// A call's Object has just been observed, so it is the operation that finds nothing.
-		if what, ok := advice[failure.Code]; ok && (failure.Code != wip.CodeNotFound || h.route != wip.RouteCallOperation) {
-			return h.failure(failure.Code, what)
+		// A call's not_found may be the operation's own, which has its own words.
+		if what, ok := advice[failure.Code]; ok && (failure.Code != wip.CodeNotFound || r.route != wip.RouteCallOperation) {
+			return r.failure(failure.Code, what)
 		}
-		return h.failure(failure.Code, "says: "+h.conceal(failure.Message, h.addresses()...))
+		return r.failure(failure.Code, "says: "+r.conceal(failure.Message, r.addresses()...))
 	}
-	cause := h.conceal(err.Error())
+	cause := r.conceal(err.Error())
 	_, invalid := errors.AsType[*client.InvalidResponseError](err)
 	transport, _ := errors.AsType[*client.TransportError](err)
 	code, what := wip.CodeInternal, "is unavailable"
 	switch {
-	case unknown, late && ended(h.outer): // the Host names its own time limit
+	case unknown, late && ended(r.outer): // the Host names its own time limit
 		return errors.New(cause)
 	case late:
 	case errors.Is(err, client.ErrResponseTooLarge):
@@ -61,24 +61,25 @@ func (h *hop) explain(err error) error {
 	case failed:
 		what = "failed"
 	}
-	return fmt.Errorf("%w: %s", h.failure(code, what), cause)
+	return fmt.Errorf("%w: %s", r.failure(code, what), cause)
 }
 
 // unpicked is the error of a request for which the application gave no Host.
-func (h *hop) unpicked(err error) error {
-	if r, ok := errors.AsType[*wip.Refusal](err); ok && (r.Code == wip.CodeNotFound || r.Code == wip.CodePermissionDenied) || err == nil {
-		if h.route == wip.RouteFetchInterface {
-			return h.failure(wip.CodeInterfaceNotFound, advice[wip.CodeInterfaceNotFound])
+func (r *request) unpicked(err error) error {
+	refusal, refused := errors.AsType[*wip.Refusal](err)
+	if err == nil || refused && (refusal.Code == wip.CodeNotFound || refusal.Code == wip.CodePermissionDenied) {
+		if r.route == wip.RouteFetchInterface {
+			return r.failure(wip.CodeInterfaceNotFound, advice[wip.CodeInterfaceNotFound])
 		}
-		return h.failure(wip.CodeNotFound, advice[wip.CodeNotFound])
+		return r.failure(wip.CodeNotFound, advice[wip.CodeNotFound])
 	}
-	return fmt.Errorf("%w: %s", h.failure(wip.CodeInternal, "is unavailable"), err.Error())
+	return fmt.Errorf("%w: %s", r.failure(wip.CodeInternal, "is unavailable"), err.Error())
 }
 
 // credentials returns what the request had that may be secret, whole and in words.
-func (h *hop) credentials() []string {
-	values := slices.Clone(h.options.fixed)
-	for name, sent := range h.header {
+func (r *request) credentials() []string {
+	values := slices.Clone(r.options.fixed)
+	for name, sent := range r.header {
 		if name != "Via" && name != waitHeader {
 			values = append(values, sent...)
 		}
@@ -88,23 +89,23 @@ func (h *hop) credentials() []string {
 			values = append(values, words[len(words)-1]) // the token after its scheme
 		}
 	}
-	if h.endpoint != nil && h.endpoint.User != nil {
-		password, _ := h.endpoint.User.Password()
-		basic := base64.StdEncoding.EncodeToString([]byte(h.endpoint.User.Username() + ":" + password))
-		values = append(values, h.endpoint.User.String(), cmp.Or(password, h.endpoint.User.Username()), basic)
+	if r.endpoint != nil && r.endpoint.User != nil {
+		password, _ := r.endpoint.User.Password()
+		basic := base64.StdEncoding.EncodeToString([]byte(r.endpoint.User.Username() + ":" + password))
+		values = append(values, r.endpoint.User.String(), cmp.Or(password, r.endpoint.User.Username()), basic)
 	}
 	return values
 }
 
 // addresses returns the ways to write where the upstream is. A bare name such as
 // "todo" is left out, being as likely an ordinary word.
-func (h *hop) addresses() []string {
-	if h.endpoint == nil {
+func (r *request) addresses() []string {
+	if r.endpoint == nil {
 		return nil
 	}
-	host := h.endpoint.Host
-	all := []string{h.endpoint.Scheme + "://" + host + strings.TrimRight(h.endpoint.Path, "/"), h.endpoint.Scheme + "://" + host}
-	for _, name := range []string{host, h.endpoint.Hostname()} {
+	host := r.endpoint.Host
+	all := []string{r.endpoint.Scheme + "://" + host + strings.TrimRight(r.endpoint.Path, "/"), r.endpoint.Scheme + "://" + host}
+	for _, name := range []string{host, r.endpoint.Hostname()} {
 		if strings.ContainsAny(name, ".:") {
 			all = append(all, name)
 		}
@@ -114,10 +115,10 @@ func (h *hop) addresses() []string {
 
 // conceal takes the request's credentials, and more, out of text that the upstream
 // may have echoed them in. Strangers read it, so short ones go even inside words.
-func (h *hop) conceal(text string, more ...string) string {
+func (r *request) conceal(text string, more ...string) string {
 	const shortest = 4 // less is no secret, and would be found in every message
 	tooShort := func(secret string) bool { return len(secret) < shortest }
-	credentials := slices.DeleteFunc(h.credentials(), tooShort)
+	credentials := slices.DeleteFunc(r.credentials(), tooShort)
 	text = redact.Text(text, credentials)
 	secrets := slices.DeleteFunc(append(credentials, more...), tooShort)
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })

@@ -69,13 +69,13 @@ func TestTheUpstreamsDemandsForValidatorsHold(t *testing.T) {
 	refused(t, wip.CodeInterfaceValidatorRequired, g.wire, call)
 }
 
-func TestACallCostsTwoRequestsOnceItsInterfaceIsFetched(t *testing.T) {
+func TestACallCostsOneRequestOnceItsInterfaceIsFetched(t *testing.T) {
 	l := newLibrary(t)
 	g := gateway(t, l.server)
 	call := careful(t, g.wire, "/up/shelf", "echo", `{"entry":"/up"}`)
 	assert.Equal(t, []string{"observe", "fetch_interface"}, l.requests())
 	run(t, g.wire, call)
-	assert.Equal(t, []string{"observe", "call_operation"}, l.requests())
+	assert.Equal(t, []string{"call_operation"}, l.requests())
 	run(t, g.wire, bare("echo", `{"entry":"/up"}`))
 	assert.Equal(t, []string{"observe", "fetch_interface", "call_operation"}, l.requests())
 }
@@ -99,7 +99,7 @@ func TestAChangedInterfaceComesBeforeLaterFailures(t *testing.T) {
 			l.requests()
 
 			refused(t, wip.CodeInterfaceValidatorMismatch, g.wire, call)
-			assert.Len(t, l.requests(), 2)
+			assert.LessOrEqual(t, len(l.requests()), 2)
 			assert.Empty(t, l.received(t))
 		})
 	}

@@ -1,0 +1,222 @@
+package interfaces
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/wipgo/wipgo/internal/codec"
+	"github.com/wipgo/wipgo/internal/sealed"
+	"github.com/wipgo/wipgo/wip"
+)
+
+// Options is the options of package registry, joined into one.
+type Options = func(*codec.Settings)
+
+// A Registry holds the Interfaces of one Host. Find takes no lock.
+type Registry struct {
+	catalog *codec.Catalog
+	admit   func(*Definition) error
+
+	literals sync.Map // wip.Reference to *Handle
+	patterns sync.Map // name to []*Handle, never changed in place
+
+	mu      sync.Mutex
+	byScope index
+	byName  index
+}
+
+// An index finds the Interfaces that have one scope, or one name.
+type index map[string]map[*Handle]bool
+
+func (x index) add(key string, h *Handle) {
+	if x[key] == nil {
+		x[key] = map[*Handle]bool{}
+	}
+	x[key][h] = true
+}
+
+func (x index) remove(key string, h *Handle) {
+	delete(x[key], h)
+	if len(x[key]) == 0 {
+		delete(x, key)
+	}
+}
+
+// New returns a Registry whose Interfaces all get the shared options, and the
+// mistakes in those. Admit may reject a Definition before it is published.
+func New(shared Options, admit func(*Definition) error) (*Registry, error) {
+	r := &Registry{admit: admit, byScope: index{}, byName: index{}}
+	settings := r.Settings(nil, shared)
+	r.catalog = settings.Catalog
+	return r, settings.Err()
+}
+
+// Catalog returns what the shared options say of Go types.
+func (r *Registry) Catalog() *codec.Catalog { return r.catalog }
+
+// Settings applies options about the subject, on top of the shared ones.
+func (r *Registry) Settings(subject reflect.Type, options Options) *codec.Settings {
+	settings := codec.NewSettings(r.catalog, subject)
+	options(settings)
+	return settings
+}
+
+// Register compiles prototype, a nil pointer to a Go interface or a concrete
+// value, and registers it. The Handle's Err reports any mistakes.
+func (r *Registry) Register(scope, name string, prototype any, options Options) *Handle {
+	def, err := r.define(scope, name, prototype, options)
+	return r.add(scope, name, def, err)
+}
+
+// Add registers an Interface that has been compiled already, with the mistakes
+// that compiling found.
+func (r *Registry) Add(scope, name string, compiled *codec.Interface, mutable bool, mistakes error) *Handle {
+	def := reflected(scope, name, compiled, mutable)
+	return r.add(scope, name, def, errors.Join(mistakes, r.admit(def)))
+}
+
+// define returns the prototype's Definition, which beside an error is only a draft.
+func (r *Registry) define(scope, name string, prototype any, options Options) (*Definition, error) {
+	t, err := typeOf(prototype)
+	if err != nil {
+		return nil, err
+	}
+	settings := r.Settings(t, options)
+	compiled, err := codec.Compile(t, settings.Catalog)
+	def := reflected(scope, name, compiled, settings.Mutable)
+	return def, errors.Join(settings.Err(), err, r.admit(def))
+}
+
+// typeOf returns the Go type whose methods the prototype stands for.
+func typeOf(prototype any) (reflect.Type, error) {
+	t := reflect.TypeOf(prototype)
+	switch {
+	case t == nil:
+		return nil, errors.New("its Go type is missing; pass a nil pointer to a Go interface, such as (*Counter)(nil), or a value")
+	case t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Interface:
+		return t.Elem(), nil
+	case reflect.PointerTo(t).NumMethod() > t.NumMethod():
+		return nil, fmt.Errorf("some methods of %s have pointer receivers; pass a pointer, (%s)(nil)", t, reflect.PointerTo(t))
+	case t.NumMethod() == 0:
+		return nil, fmt.Errorf("%s has no exported methods; pass a value that has some, or a nil pointer to a Go interface, such as (*Counter)(nil)", t)
+	}
+	return t, nil
+}
+
+func (r *Registry) add(scope, name string, def *Definition, defErr error) *Handle {
+	parsed, scopeErr := parseScope(scope)
+	h := &Handle{registry: r, scope: parsed, name: name}
+	h.mountOption = sealed.Seal(h)
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var nameErr error
+	if name == "" || !utf8.ValidString(name) {
+		nameErr = errors.New(`its name must be UTF-8 and not empty, such as "todo.read"`)
+	} else if scopeErr == nil {
+		nameErr = r.collision(h)
+	}
+	h.err = errors.Join(scopeErr, nameErr, defErr)
+	if h.err != nil {
+		h.draft = def
+		return h
+	}
+	h.current.Store(def)
+	if h.scope.literal {
+		r.literals.Store(wip.Reference{Scope: wip.Path(scope), Name: name}, h)
+	} else {
+		r.patterns.Store(name, append(slices.Clip(r.patternsNamed(name)), h))
+	}
+	r.byScope.add(scope, h)
+	r.byName.add(name, h)
+	return h
+}
+
+// collision returns an error if one reference could name both h and an Interface
+// that is registered. It needs r.mu.
+func (r *Registry) collision(h *Handle) error {
+	var other *Handle
+	if h.scope.literal {
+		other = r.Find(wip.Reference{Scope: wip.Path(h.scope.text), Name: h.name})
+	} else {
+		for namesake := range r.byName[h.name] {
+			if namesake.scope.overlaps(h.scope) {
+				other = namesake
+			}
+		}
+	}
+	if other == nil {
+		return nil
+	}
+	return fmt.Errorf("it collides with %s, which is registered; choose another name or scope, or remove that one first", other)
+}
+
+// patternsNamed returns the Interfaces of that name whose scope is not literal.
+func (r *Registry) patternsNamed(name string) []*Handle {
+	found, _ := r.patterns.Load(name)
+	handles, _ := found.([]*Handle)
+	return handles
+}
+
+// Find returns the Interface that ref names, or nil.
+func (r *Registry) Find(ref wip.Reference) *Handle {
+	if h, ok := r.literals.Load(ref); ok {
+		return h.(*Handle)
+	}
+	for _, h := range r.patternsNamed(ref.Name) {
+		if h.scope.matches(ref.Scope) {
+			return h
+		}
+	}
+	return nil
+}
+
+// All returns the Interfaces, by scope and name.
+func (r *Registry) All() []*Handle {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var all []*Handle
+	for _, inScope := range r.byScope {
+		all = slices.AppendSeq(all, maps.Keys(inScope))
+	}
+	slices.SortFunc(all, func(a, b *Handle) int {
+		return cmp.Or(cmp.Compare(a.scope.text, b.scope.text), cmp.Compare(a.name, b.name))
+	})
+	return all
+}
+
+// EndScope ends the Interfaces whose literal scope is path, but for those kept.
+func (r *Registry) EndScope(path wip.Path, kept []*Handle) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for h := range r.byScope[string(path)] {
+		if h.scope.literal && !slices.Contains(kept, h) {
+			r.end(h)
+		}
+	}
+}
+
+// end needs r.mu.
+func (r *Registry) end(h *Handle) {
+	if h.current.Swap(nil) == nil {
+		return
+	}
+	r.byScope.remove(h.scope.text, h)
+	r.byName.remove(h.name, h)
+	if h.scope.literal {
+		r.literals.Delete(wip.Reference{Scope: wip.Path(h.scope.text), Name: h.name})
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(r.patternsNamed(h.name)), func(other *Handle) bool { return other == h })
+	if len(others) == 0 {
+		r.patterns.Delete(h.name)
+	} else {
+		r.patterns.Store(h.name, others)
+	}
+}
