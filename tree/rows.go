@@ -26,8 +26,9 @@ type Row[K comparable] struct {
 //
 // List returns the indexable records in order; if it is nil, none is listed. Find
 // returns the record with a key. It is asked only about names that spell a key,
-// and nil or the refusal wip.NotFound means that there is none. Object returns
-// the value that has a record's operations, and the record's [Row].
+// and nil or the refusal wip.NotFound means that there is none. So do
+// wip.InvalidArguments from find, and wip.PermissionDenied from either. Object
+// returns the value that has a record's operations, and the record's [Row].
 func Rows[P, R, V any, K comparable](
 	list func(ctx context.Context, parent P) ([]R, error),
 	find func(ctx context.Context, parent P, key K) (R, error),

@@ -59,6 +59,15 @@ func (n *Node) RefOf(path wip.Path, given string) token.Token {
 // Warn logs a fault that the answer can do without.
 func (n *Node) Warn(message string, err error) { n.visit.host.Warn(n.Context(), message, n.path, err) }
 
+// IsRefusal reports whether err is, or is mapped to, a refusal with that code.
+func (n *Node) IsRefusal(err error, code wip.Code) bool {
+	if err == nil {
+		return false
+	}
+	r := n.visit.host.Refusal(err)
+	return r != nil && r.Code == code
+}
+
 // Failed gives the meaning of an error from the named application code. Observing
 // cannot be denied, so an Object that is refused is absent.
 func (n *Node) Failed(code string, err error) error {

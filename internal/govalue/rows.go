@@ -10,6 +10,7 @@ import (
 	"github.com/wipgo/wipgo/internal/keyname"
 	"github.com/wipgo/wipgo/internal/mountopt"
 	"github.com/wipgo/wipgo/tree"
+	"github.com/wipgo/wipgo/wip"
 )
 
 // A row is a record of tree.Rows as an [engine.Object]. It is the value that the
@@ -91,6 +92,9 @@ func (rl *rowLoader) find(parent *object, n *engine.Node, name string) (engine.O
 		return nil, engine.ErrAbsent
 	}
 	record, err := rl.Find(n.Context(), parent.value, key.Interface())
+	if n.IsRefusal(err, wip.CodeInvalidArguments) { // the store says that the name is no key
+		return nil, engine.ErrAbsent
+	}
 	if err != nil {
 		return nil, n.Failed("the find of tree.Rows", err)
 	}
@@ -110,6 +114,9 @@ func (rl *rowLoader) list(l *listing, limit int) {
 		return
 	}
 	records, more, err := rl.List(l.node.Context(), l.parent.value, limit)
+	if l.node.IsRefusal(err, wip.CodePermissionDenied) { // this caller sees the parent, and none of its records
+		return
+	}
 	if err != nil {
 		l.err = l.node.Failed("the list of tree.Rows", err)
 		return

@@ -31,7 +31,12 @@ func TestARecordsObjectHasItsRPCsBehindTheInterceptors(t *testing.T) {
 		if request.(*testpb.BuyRequest).Quantity > 0 {
 			bought = append(bought, id)
 		}
-		if len(metadata.ValueFromIncomingContext(ctx, "user")) == 0 || id > 9 {
+		switch {
+		case len(metadata.ValueFromIncomingContext(ctx, "user")) == 0:
+			return nil, status.Error(codes.Unauthenticated, "who are you?")
+		case id < 0:
+			return nil, status.Error(codes.InvalidArgument, "that is no id")
+		case id > 9:
 			return nil, status.Error(codes.NotFound, "no such item")
 		}
 		return handler(ctx, request)
@@ -54,8 +59,9 @@ func TestARecordsObjectHasItsRPCsBehindTheInterceptors(t *testing.T) {
 	assert.Equal(t, []int64{7}, bought, "the interceptor sees the field filled in")
 	assert.Contains(t, e.call("buy", `{"item_id":"8"}`).Error.Message, `unknown member "item_id"`)
 	assert.Equal(t, wip.CodeOperationNotFound, e.call("ping", `{}`).Error.Code)
-	e.path = "/10"
-	assert.Equal(t, wip.CodeNotFound, e.call("buy", `{}`).Error.Code)
+	for _, e.path = range []string{"/10", "/-1"} {
+		assert.Equal(t, wip.CodeNotFound, e.call("buy", `{}`).Error.Code)
+	}
 }
 
 func TestAFillThatCannotWorkIsASetUpError(t *testing.T) {
