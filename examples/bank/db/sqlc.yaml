@@ -1,0 +1,7 @@
+version: "2"
+sql:
+  - engine: postgresql
+    schema: schema.sql
+    queries: query.sql
+    gen:
+      go: { package: db, out: ., sql_package: pgx/v5 }
