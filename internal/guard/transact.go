@@ -83,8 +83,8 @@ func (t *Transactions) outcome(h *Hold, visited bool, bodyErr, storeErr error) e
 	return fmt.Errorf("committing: %w", storeErr)
 }
 
-// sqlState returns the SQLSTATE of an error of pgx or lib/pq, or "".
-func sqlState(err error) string {
+// SQLState returns the SQLSTATE of an error of pgx or lib/pq, or "".
+func SQLState(err error) string {
 	type coded interface {
 		error
 		SQLState() string
@@ -100,7 +100,7 @@ func (t *Transactions) isConflict(err error) bool {
 	if err == nil {
 		return false
 	}
-	state := sqlState(err)
+	state := SQLState(err)
 	return state == serializationFailure || state == deadlock ||
 		slices.ContainsFunc(t.Conflicts, func(is func(error) bool) bool { return is(err) })
 }
@@ -112,7 +112,7 @@ func saysRolledBack(err error) bool {
 		// pgx gives this text, and no code, if an earlier statement had failed.
 		failedEarlier = "commit unexpectedly resulted in rollback"
 	)
-	return strings.HasPrefix(sqlState(err), deferredConstraint) || strings.Contains(err.Error(), failedEarlier) ||
+	return strings.HasPrefix(SQLState(err), deferredConstraint) || strings.Contains(err.Error(), failedEarlier) ||
 		fault.Refusal(err, nil) != nil
 }
 

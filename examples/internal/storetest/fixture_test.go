@@ -6,41 +6,23 @@ import (
 	"log/slog"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/wipgo/wipgo/registry"
-	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
 )
 
-// A tally is plain data with no lock.
-type tally struct{ n int }
-
-func (c *tally) Value() int { return c.n }
-func (c *tally) Add() int   { c.n++; return c.n }
-
-type counter interface {
-	Value() int
-	Add() int
-}
-
-// A script's operations do what the test says. It has no plain data.
+// A script is an Object whose two operations do what the test says.
 type script struct {
-	read, write func(ctx context.Context) error
+	run func(ctx context.Context) error
 }
 
-func (s *script) Read(ctx context.Context) error  { return s.read(ctx) }
-func (s *script) Write(ctx context.Context) error { return s.write(ctx) }
+func scripted(run func(ctx context.Context) error) *script { return &script{run} }
 
-func scripted(fn func(ctx context.Context) error) *script { return &script{fn, fn} }
-
-type runner interface {
-	Read(ctx context.Context) error
-	Write(ctx context.Context) error
-}
+func (s *script) Read(ctx context.Context) error  { return s.run(ctx) }
+func (s *script) Write(ctx context.Context) error { return s.run(ctx) }
 
 // A folder finds its children with a function.
 type folder struct {
@@ -49,42 +31,23 @@ type folder struct {
 
 func (f *folder) WIPChild(ctx context.Context, name string) (any, error) { return f.find(ctx, name) }
 
-func finding(find func(name string) any) *folder {
-	return &folder{func(_ context.Context, name string) (any, error) { return find(name), nil }}
-}
-
-// A rack has a tally in each kind of field.
-type rack struct {
-	Pointer *tally            `wip:"child"`
-	Field   tally             `wip:"child"`
-	Items   map[string]*tally `wip:"children"`
-}
-
 var errDeclined = errors.New("declined")
 
-// A world is a Host with the Interfaces counter and runner, and a caller's view of it.
+// A world is a Host that knows a script's Interface.
 type world struct {
 	*wiphost.Host
-	t               *testing.T
-	counter, runner *registry.Interface
-	caller          any
+	t      *testing.T
+	runner *registry.Interface
 }
 
 func newWorld(t *testing.T, options ...wiphost.Option) *world {
-	t.Helper()
 	host := wiphost.New(append([]wiphost.Option{wiphost.Logger(slog.New(slog.DiscardHandler))}, options...)...)
-	return &world{
-		Host: host, t: t,
-		counter: host.Register("/", "counter", (*counter)(nil), registry.ReadOnly("Value")),
-		runner:  host.Register("/", "runner", (*runner)(nil), registry.ReadOnly("Read"), registry.Fails("Write", "declined", errDeclined)),
-	}
+	runner := host.Register("/", "runner", (*script)(nil), registry.ReadOnly("Read"), registry.Fails("Write", "declined", errDeclined))
+	return &world{Host: host, t: t, runner: runner}
 }
 
-func (w *world) tallies() tree.Option { return tree.For[*tally](w.counter) }
-
 func (w *world) view() wip.Host {
-	w.t.Helper()
-	view, err := w.As(w.caller)
+	view, err := w.As(nil)
 	require.NoError(w.t, err)
 	return view
 }
@@ -96,46 +59,18 @@ func (w *world) observe(path wip.Path, depth uint32) wip.Observation {
 	return seen
 }
 
-func (w *world) object(path wip.Path) wip.Object {
+func (w *world) validator(path wip.Path) wip.Optional {
 	w.t.Helper()
-	return w.observe(path, 0).Object
+	return w.observe(path, 0).Object.Validator
 }
 
-func (w *world) children(path wip.Path) []string {
-	w.t.Helper()
-	names := []string{}
-	for _, child := range w.observe(path, 1).Children {
-		names = append(names, child.Object.Name)
-	}
-	return names
-}
-
-func (w *world) observeCode(path wip.Path) wip.Code {
-	_, err := w.view().Observe(w.t.Context(), path, 0)
-	return codeOf(err)
-}
-
-func (w *world) fetch(scope wip.Path, name string) (wip.Interface, wip.Code) {
-	iface, err := w.view().FetchInterface(w.t.Context(), wip.Reference{Scope: scope, Name: name})
-	return iface, codeOf(err)
-}
-
-// op returns a call of one of counter's or runner's operations.
+// op returns a call of a script's read or write.
 func op(path wip.Path, operation string) wip.Call {
-	name := "counter"
-	if operation == "read" || operation == "write" {
-		name = "runner"
-	}
-	return wip.Call{Path: path, Interface: wip.Reference{Scope: "/", Name: name}, Operation: operation, Arguments: []byte("{}")}
+	return wip.Call{Path: path, Interface: wip.Reference{Scope: "/", Name: "runner"}, Operation: operation, Arguments: []byte("{}")}
 }
 
 func given(validator wip.Optional, call wip.Call) wip.Call {
 	call.Validator = validator
-	return call
-}
-
-func via(scope wip.Path, name string, call wip.Call) wip.Call {
-	call.Interface = wip.Reference{Scope: scope, Name: name}
 	return call
 }
 
@@ -158,14 +93,17 @@ func (w *world) start(call wip.Call) <-chan wip.Code {
 	return done
 }
 
-// race makes n calls at once, and counts their outcomes.
-func (w *world) race(n int, call func(i int) wip.Call) map[wip.Code]int {
-	codes, gun := make([]wip.Code, n), make(chan struct{})
+// race makes n calls at once, spread over the replicas, and counts their outcomes.
+func race(n int, call wip.Call, replicas ...*world) map[wip.Code]int {
+	codes, start := make([]wip.Code, n), make(chan struct{})
 	var callers sync.WaitGroup
 	for i := range n {
-		callers.Go(func() { <-gun; codes[i] = w.try(call(i)) })
+		callers.Go(func() {
+			<-start
+			codes[i] = replicas[i%len(replicas)].try(call)
+		})
 	}
-	close(gun)
+	close(start)
 	callers.Wait()
 	counts := map[wip.Code]int{}
 	for _, code := range codes {
@@ -177,6 +115,8 @@ func (w *world) race(n int, call func(i int) wip.Call) map[wip.Code]int {
 // success stands where a failure's code would.
 const success wip.Code = "success"
 
+var oneWinner = map[wip.Code]int{success: 1, wip.CodeValidatorMismatch: 63}
+
 func codeOf(err error) wip.Code {
 	if failure, ok := errors.AsType[*wip.Failure](err); ok {
 		return failure.Code
@@ -187,19 +127,17 @@ func codeOf(err error) wip.Code {
 	return success
 }
 
-// A gate holds each method that passes it until it is opened.
-type gate struct{ entered, opened chan struct{} }
+// A gate holds each method that reaches it until it is opened.
+type gate struct{ reached, opened chan struct{} }
 
 func newGate() *gate { return &gate{make(chan struct{}, 64), make(chan struct{})} }
 
-func (g *gate) pass(context.Context) error {
-	g.entered <- struct{}{}
-	<-g.opened
-	return nil
+func (g *gate) pass(ctx context.Context) {
+	g.reached <- struct{}{}
+	select {
+	case <-g.opened:
+	case <-ctx.Done():
+	}
 }
 
 func (g *gate) open() { close(g.opened) }
-
-const patience = 5 * time.Second
-
-var oneWinner = map[wip.Code]int{success: 1, wip.CodeValidatorMismatch: 63}
