@@ -2,7 +2,6 @@ package typedtest
 
 import (
 	"bufio"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 )
 
 // start runs a service until the test ends, and returns the endpoint that it prints.
@@ -49,6 +50,9 @@ type service struct {
 // task in both languages. One build serves all, since linking takes most of the time.
 func finishTasks(t *testing.T, services ...service) {
 	p, bin, goDir := newProject(t), t.TempDir(), t.TempDir()
+	for _, token := range []string{"WIP_TOKEN", "TODO_EDITOR_TOKEN", "TODO_VIEWER_TOKEN", "BANK_TOKEN"} {
+		t.Setenv(token, "") // the developer may have set some
+	}
 	build := []string{"build", "-ldflags=-s -w", "-buildvcs=false", "-o", bin, "../../../cmd/wip"}
 	for _, s := range services {
 		build = append(build, "../../"+s.name)
@@ -77,12 +81,11 @@ func finishTasks(t *testing.T, services ...service) {
 	}
 }
 
-func TestGeneratedClientsFinishATaskOnEachExample(t *testing.T) {
-	for _, variable := range os.Environ() { // no token or setting of the developer's own
-		if name, _, _ := strings.Cut(variable, "="); regexp.MustCompile(`^(WIP|TODO|BANK)_`).MatchString(name) {
-			t.Setenv(name, "")
-		}
-	}
+func TestGeneratedClientsMoveMoneyInTheBank(t *testing.T) {
+	finishTasks(t, service{"bank", []string{"-db", pgtest.Empty(t)}, []string{"/accounts", "/accounts::account"}})
+}
+
+func TestGeneratedClientsPlanTodosAndCopyFiles(t *testing.T) {
 	finishTasks(t,
 		service{"todo", []string{"-db", filepath.Join(t.TempDir(), "todo.db")}, []string{"/todos", "/todos::todo.read", "/todos::todo.write"}},
 		service{"fsbrowser", []string{"-write", t.TempDir()}, []string{"/files", "/files::fs.file", "/files::fs.file.write"}},

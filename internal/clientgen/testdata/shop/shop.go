@@ -2,6 +2,7 @@
 package shop
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,6 +57,11 @@ var errClosed = errors.New("closed")
 type Tea struct {
 	Details Details
 	Sold    []Sale
+}
+
+// The description shows the stock, so a sale changes it.
+func (t *Tea) WIPDescription(context.Context) (string, error) {
+	return fmt.Sprint(t.Details.Stock, " left"), nil
 }
 
 func (t *Tea) Get() Details { return t.Details }
