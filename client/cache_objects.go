@@ -174,23 +174,3 @@ func (c *cache) markStale(path wip.Path, seen *wip.Object) {
 		known.version = now
 	}
 }
-
-// called notes that a call took the Object at path from before to after.
-func (c *cache) called(path wip.Path, before, after *wip.Object) {
-	if before.Validator != after.Validator && !c.advance(path, before, after) {
-		c.markStale(path, before)
-	}
-}
-
-func (c *cache) advance(path wip.Path, before, after *wip.Object) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	n := c.find(path)
-	if n == nil || n.known == nil || !wire.Same(&n.known.object, before) {
-		return false
-	}
-	c.replace(n.known, after, c.clock.Add(1))
-	n.version = n.known.version
-	c.use(n)
-	return true
-}

@@ -95,10 +95,7 @@ func TestCacheTable(t *testing.T) {
 				return wip.Result{Value: []byte("7"), Validator: wip.Some(two)}, nil
 			}
 			require.NoError(t, complete(t, observe(t, c, "/todos/a", 0)))
-			cached, err := c.Lookup(t.Context(), "/todos/a")
-			require.NoError(t, err)
-			assert.Equal(t, two, cached.Seen().Validator.Value)
-		}, []string{"observe /todos/b/a"}},
+		}, everyPathOfA},
 	} {
 		t.Run(name, func(t *testing.T) {
 			bothWays(t, func(t *testing.T, w *world, c *client.Client) {

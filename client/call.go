@@ -10,6 +10,7 @@ import (
 
 	"github.com/wipgo/wipgo/internal/compat"
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/token"
 	"github.com/wipgo/wipgo/internal/wire"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -166,29 +167,38 @@ func (o *Object) confirm(ctx context.Context) (wip.Object, error) {
 	return seen, nil
 }
 
-// follow brings the Object up to date after its own call.
-//
-// Without a validator in the answer, the call may have changed the Object's
-// description, removed it, or put another in its place. It is observed at once,
-// so that little else can slip in, and only its ref can vouch for a change.
+// follow brings the Object up to date after its own call. Only the validator in
+// the call's answer can vouch for a change: whatever an observation shows
+// afterwards may be someone else's doing.
 func (o *Object) follow(ctx context.Context, before wip.Object, validator wip.Optional) {
-	if validator.Present {
-		after := before
-		after.Validator = validator
-		o.markFresh(after)
-		o.mu.Lock()
-		o.fromCall = true
-		o.mu.Unlock()
-		o.client.cache.called(o.path, &before, &after)
+	if !validator.Present {
+		o.markStale()
+		switch now, err := o.client.observe(ctx, o.path, 0); {
+		case err == nil && wire.Same(&before, &now.Object):
+			o.markFresh(before)
+		case err == nil || wip.CodeOf(err) == wip.CodeNotFound:
+			o.markLost()
+		}
 		return
 	}
-	o.markStale()
-	switch now, err := o.client.observe(ctx, o.path, 0); {
-	case err == nil && (before.Ref.Present && now.Object.Ref == before.Ref || wire.Same(&before, &now.Object)):
-		o.markFresh(now.Object)
-	case err == nil || wip.CodeOf(err) == wip.CodeNotFound:
-		o.markLost()
+	if validator == before.Validator {
+		return
 	}
+	// The description may have changed too. Were the cache to keep the old one beside
+	// the new validator, a Lookup would show one state and write to another.
+	o.client.cache.markStale(o.path, &before)
+	after := before
+	after.Validator = validator
+	if first, respelled := token.FirstSpelling(validator.Value); respelled {
+		// That is how a wipgo Host says that it did, and Seen should show the new one.
+		now, err := o.client.observe(ctx, o.path, 0)
+		if err == nil && now.Object.Validator == wip.Some(first) && now.Object.Ref == before.Ref {
+			after = now.Object
+		}
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.seen, o.fromCall = after, true
 }
 
 // noteFailure takes in what a call's failure says about the Object and the Interface.

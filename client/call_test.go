@@ -71,7 +71,7 @@ func TestAnObjectWithoutARefIsNotMistakenForItsLikeInANewScope(t *testing.T) {
 	})
 }
 
-func TestAnObjectFollowsItsOwnCallWithoutAValidatorInTheAnswer(t *testing.T) {
+func TestAfterAnAnswerWithoutAValidatorOnlyAnUnchangedObjectGoesOn(t *testing.T) {
 	const at = "/todos/current"
 	for name, row := range map[string]struct {
 		ref, validator string
@@ -79,8 +79,8 @@ func TestAnObjectFollowsItsOwnCallWithoutAValidatorInTheAnswer(t *testing.T) {
 		next           wip.Code
 	}{
 		"unchanged":             {"", one, func(*world) {}, ""},
-		"renamed":               {"x", one, func(w *world) { w.put(at, "x", two, taskRef); w.describe(at, "new") }, ""},
-		"renamed, no validator": {"x", "", func(w *world) { w.describe(at, "new") }, ""},
+		"renamed":               {"x", one, func(w *world) { w.put(at, "x", two, taskRef); w.describe(at, "new") }, wip.CodeValidatorMismatch},
+		"renamed, no validator": {"x", "", func(w *world) { w.describe(at, "new") }, wip.CodeValidatorMismatch},
 		"no ref, no validator":  {"", "", func(*world) {}, ""},
 		"replaced":              {"x", one, func(w *world) { w.put(at, "y", two, taskRef) }, wip.CodeValidatorMismatch},
 		"changed, no ref":       {"", one, func(w *world) { w.put(at, "", two, taskRef) }, wip.CodeValidatorMismatch},
@@ -155,6 +155,35 @@ func TestAStaleObjectGoesOnIfItIsFoundUnchanged(t *testing.T) {
 		assert.Equal(t, []string{"observe /todos/a", "call complete"}, w.asked())
 		assert.False(t, task.Stale())
 	})
+}
+
+func TestOnlyTheHostJudgesAValidatorThatACallGave(t *testing.T) {
+	w := newWorld()
+	task := observe(t, client.New(respelling{w}), "/todos/a", 0)
+	w.run = func(wip.Call) (wip.Result, error) {
+		w.put("/todos/a", "a", two, taskRef)
+		return wip.Result{Value: []byte("7"), Validator: wip.Some(three)}, nil
+	}
+	require.NoError(t, complete(t, task))
+	w.fail(wip.CodeOperationOutcomeUnknown) // so the next call observes first, and sees another spelling
+	require.ErrorIs(t, complete(t, task), client.ErrOutcomeUnknown)
+	w.run = nil
+	require.NoError(t, complete(t, task))
+
+	w.put("/todos/a", "a", one, taskRef)
+	for range 2 {
+		requireCode(t, wip.CodeValidatorMismatch, complete(t, task))
+	}
+}
+
+// respelling is a Host whose calls take three as another spelling of two.
+type respelling struct{ *world }
+
+func (h respelling) CallOperation(ctx context.Context, call wip.Call) (wip.Result, error) {
+	if call.Validator.Value == three {
+		call.Validator.Value = two
+	}
+	return h.world.CallOperation(ctx, call)
 }
 
 func TestConcurrentCallsOnOneObjectDoNotRefuseEachOther(t *testing.T) {

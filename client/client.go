@@ -52,7 +52,7 @@ func (c *Client) Observe(ctx context.Context, path wip.Path, depth uint32) (*Obj
 // Lookup returns the Object at path from the cache, and observes it if it is
 // not there or is known to be stale. It has no children. A call on an Object
 // that has changed since it was cached is refused, and the next Lookup then
-// observes it.
+// observes it. So does the next Lookup after a write.
 func (c *Client) Lookup(ctx context.Context, path wip.Path) (*Object, error) {
 	if object, ok := c.cache.object(path); ok {
 		return newObject(c, path, wip.Observation{Object: object}), nil

@@ -74,7 +74,7 @@ func (o *Object) Children() []*Object {
 
 // Stale reports whether a call has shown that the Object may no longer be as it
 // was seen. After a call that succeeded, it means that the Object is gone from
-// its path, or has changed and has no ref to show that it is still the same.
+// its path, or has changed and the Host's answer did not vouch for the change.
 func (o *Object) Stale() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()

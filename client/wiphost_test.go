@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"net/netip"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -119,4 +121,59 @@ func TestAnObjectGoesOnAfterChangingItsOwnDescriptionOnAHost(t *testing.T) {
 		require.NoError(t, label.Call(t.Context(), "text", nil, nil))
 		requireCode(t, wip.CodeValidatorMismatch, others.Call(t.Context(), "text", nil, nil))
 	})
+}
+
+// A Meter's description shows its value.
+type Meter struct{ N int }
+
+func (g *Meter) WIPDescription(context.Context) (string, error) { return strconv.Itoa(g.N), nil }
+func (g *Meter) Set(args struct{ N int })                       { g.N = args.N }
+
+func TestEightClientsLoseNoUpdateOfAValueThatADescriptionShows(t *testing.T) {
+	const clients, increments = 8, 50
+	// Each way gets the value that the client last knew of, and returns the one to build on.
+	for name, read := range map[string]func(meter *client.Object, own int, fresh bool) int{
+		"from the description": func(meter *client.Object, _ int, _ bool) int {
+			return must(strconv.Atoi(meter.Seen().Description.Value))
+		},
+		"from its own last write": func(meter *client.Object, own int, fresh bool) int {
+			if fresh {
+				return must(strconv.Atoi(meter.Seen().Description.Value))
+			}
+			return own
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			host, value := wiphost.New(), &Meter{}
+			host.Mount("/meter", value, host.Register("/", "meter", value))
+			endpoint := serve(t, must(host.Handler()))
+			var all sync.WaitGroup
+			for range clients {
+				all.Go(func() {
+					c := must(client.Open(endpoint))
+					var meter *client.Object
+					for done, n := 0, 0; done < increments; {
+						fresh := meter == nil
+						if fresh {
+							meter = must(c.Lookup(t.Context(), "/meter"))
+						}
+						n = read(meter, n, fresh) + 1
+						switch err := meter.Call(t.Context(), "set", map[string]int{"n": n}, nil); {
+						case wip.CodeOf(err) == wip.CodeValidatorMismatch:
+							meter = nil
+						case !assert.NoError(t, err):
+							return
+						default:
+							done++
+							if done%5 == 0 { // the cache must not pair an old description with a new validator either
+								meter = nil
+							}
+						}
+					}
+				})
+			}
+			all.Wait()
+			assert.Equal(t, strconv.Itoa(clients*increments), observe(t, client.New(must(host.As(nil))), "/meter", 0).Seen().Description.Value)
+		})
+	}
 }

@@ -72,6 +72,12 @@ func (t Token) Respelled() Token {
 	return t
 }
 
+// FirstSpelling returns a validator as observations show it, and whether text is
+// its second spelling.
+func FirstSpelling(text string) (first string, respelled bool) {
+	return strings.CutSuffix(text, secondSpelling)
+}
+
 // Carrying returns the Token that has another Host's validator after its own
 // text, or none if that Host gave none. [Carried] is its inverse.
 func (t Token) Carrying(theirs wip.Optional) Token {
