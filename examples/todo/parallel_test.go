@@ -199,8 +199,8 @@ func TestAFrozenReplicaDelaysOnlyWritesToItsRows(t *testing.T) {
 		return codes
 	}
 
-	// The replica freezes while its 16 writers wait for the row, and one of them then gets it.
-	// To catch one in that wait, the trigger holds the first writer that has the row until the freeze.
+	// The replica freezes while one of its 16 writers has the row and the others wait.
+	// Until then, a trigger holds that writer back.
 	execute(t, db, `
 		CREATE TABLE thawed ();
 		CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS 'BEGIN LOCK thawed IN SHARE MODE; RETURN NULL; END';
@@ -210,7 +210,7 @@ func TestAFrozenReplicaDelaysOnlyWritesToItsRows(t *testing.T) {
 	_, err = gate.Exec(`LOCK thawed`)
 	require.NoError(t, err)
 	frozenWriters := rename(frozen.editor, 16)
-	require.Eventually(t, func() bool { return sessions(t, db, source, `wait_event_type = 'Lock'`) > 3 }, time.Minute, time.Millisecond)
+	require.Eventually(t, func() bool { return sessions(t, db, source, `wait_event = 'relation'`) == 1 }, time.Minute, time.Millisecond)
 	relay.frozen.Lock()
 	require.NoError(t, gate.Commit())
 
