@@ -1,6 +1,7 @@
 package wiphost
 
 import (
+	"bytes"
 	"context"
 
 	"runtime/debug"
@@ -40,6 +41,7 @@ type interaction struct {
 	caller   any
 	decoded  bool // the arguments are known to be well formed
 	declared bool
+	readOnly bool
 	spent    spending
 
 	resultStart int // where in out the result goes
@@ -118,24 +120,32 @@ func (x *exchange) surround(err error) {
 		about.Path, about.Interface, about.Operation = x.Path, x.Interface, x.Operation
 	}
 	var ctx context.Context = x.request
-	for _, around := range x.policies.around {
+	for _, m := range x.policies.around {
 		var finish func(Outcome)
-		if panicked := fault.Protect(func() error { ctx, finish = around(ctx, about); return nil }); panicked != nil {
+		if panicked := fault.Protect(func() error { ctx, finish = m.Around(ctx, about); return nil }); panicked != nil {
 			err = panicked
 			break
 		}
 		x.enter(ctx)
 		if finish != nil {
-			defer x.tell(finish)
+			defer x.tell(finish, m.Payloads)
 		}
 	}
 	x.answer(err)
 }
 
 // tell gives middleware the outcome, which stands whatever becomes of that.
-func (x *exchange) tell(finish func(Outcome)) {
+func (x *exchange) tell(finish func(Outcome), withPayloads bool) {
 	x.noticeExit()
-	if panicked := fault.Protect(func() error { finish(Outcome{x.failure, x.declared}); return nil }); panicked != nil {
+	outcome := Outcome{Failure: x.failure, Declared: x.declared, ReadOnly: x.readOnly}
+	if withPayloads && x.route == wip.RouteCallOperation {
+		// Both lie in buffers that the next request reuses.
+		outcome.Arguments = bytes.Clone(x.Arguments)
+		if x.failure == nil {
+			outcome.Result = bytes.Clone(x.out[x.resultStart:])
+		}
+	}
+	if panicked := fault.Protect(func() error { finish(outcome); return nil }); panicked != nil {
 		x.host.warn(x.request, "middleware failed after the answer", x.Path, panicked)
 	}
 }

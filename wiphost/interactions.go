@@ -137,7 +137,7 @@ func (x *exchange) call(target *engine.Node) error {
 		return unknownOperation(c.Operation, view)
 	}
 	op := &iface.operations[i]
-	x.declared = true
+	x.declared, x.readOnly = true, op.ReadOnly
 	if !op.ReadOnly && !target.MayWrite() {
 		return errWrites
 	}

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/wipgo/wipgo/internal/interfaces"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -29,6 +31,8 @@ type Middleware struct {
 	// Around is called when an interaction begins. It returns the context to go
 	// on with, and a function that is called when the answer is ready.
 	Around func(ctx context.Context, interaction Interaction) (context.Context, func(Outcome))
+	// Payloads makes the Host copy a call's arguments and result into Around's Outcome.
+	Payloads bool
 	// ValueType, if set, says that Visible and Listed are about the values of one Go
 	// type. They are then asked about the records of tree.Rows too, and Visible about
 	// each such value in a result, with no Path. Set-up fails if there can be none.
@@ -97,6 +101,11 @@ type Outcome struct {
 	// Declared reports that the Interface, and a call's operation, were found,
 	// so that their names are the Host's own and not a stranger's text.
 	Declared bool
+	// ReadOnly reports that a call's operation was found, and is read-only.
+	ReadOnly bool
+	// Arguments, as they were sent, and Result are there only for a Middleware
+	// that sets Payloads, and are its own to keep.
+	Arguments, Result jsontext.Value
 }
 
 // Use adds middleware. Its mistakes are reported by Attach. Once the Host

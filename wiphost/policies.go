@@ -18,7 +18,7 @@ import (
 type policies struct {
 	host    *Host
 	all     []Middleware
-	around  []func(context.Context, Interaction) (context.Context, func(Outcome))
+	around  []*Middleware  // those that have an Around
 	filters []codec.Filter // keep hidden values out of results
 	err     error          // fails every request
 
@@ -32,7 +32,7 @@ func (h *Host) newPolicies(all []Middleware) *policies {
 		p.hidesObjects = p.hidesObjects || m.Visible != nil
 		p.hidesInterfaces = p.hidesInterfaces || m.Listed != nil || m.Known != nil
 		if m.Around != nil {
-			p.around = append(p.around, m.Around)
+			p.around = append(p.around, m)
 		}
 		if m.Visible != nil && m.ValueType != nil {
 			p.filters = append(p.filters, codec.Filter{Type: m.ValueType, Hidden: m.hidesInResult})

@@ -10,10 +10,13 @@ import (
 	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
+	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wiphost"
 	"github.com/wipgo/wipgo/wiphost/wipproto"
 	"github.com/wipgo/wipgo/wiphost/wipproto/internal/testpb"
+	"github.com/wipgo/wipgo/wiphost/wiptest"
 )
 
 func newUser() *testpb.User {
@@ -75,4 +78,40 @@ func TestACredentialMayBeAnArgumentAndAnOmittedFieldMayNot(t *testing.T) {
 	e := serveShop(t, &shop{}, registry.For[testpb.Item](registry.OmitFields("Id")))
 	assert.Contains(t, e.call("echo", `{"best":{"id":"1"}}`).Error.Message, `best: unknown member "id"`)
 	assert.Contains(t, e.call("echo", `{"category":{"items":[{"id":"1"}]}}`).Error.Message, "category.items[0].id: this field cannot be set")
+}
+
+func TestAHiddenMessageIsLeftOutWhereverItLies(t *testing.T) {
+	hidden, shown := &testpb.Item{Name: "hidden"}, &testpb.Item{Name: "shown"}
+	packed, err := anypb.New(hidden)
+	require.NoError(t, err)
+	category := &testpb.Category{Items: []*testpb.Item{hidden, shown}, ByName: map[string]*testpb.Item{"h": hidden}, Best: hidden}
+	sample := &testpb.Sample{
+		Items: []*testpb.Item{hidden, shown, hidden}, Shelves: map[int32]*testpb.Item{1: hidden, 2: shown}, Best: hidden,
+		Payment: &testpb.Sample_Barter{Barter: hidden}, Packed: packed, Category: &testpb.Category{Children: []*testpb.Category{category}},
+	}
+	host := publishShop(wipproto.Support(), &shop{
+		echo: func(*testpb.Sample) *testpb.Sample { return sample },
+		buy:  func(context.Context, *testpb.BuyRequest) (*testpb.Item, error) { return hidden, nil },
+	})
+	host.Use(middleware.HideObjects(func(_ context.Context, item *testpb.Item) bool { return item.GetName() == "hidden" }))
+	e := serve(t, host)
+	for field, want := range map[string]string{
+		"items": `[{"id":"0","name":"shown"}]`, "shelves": `[{"key":2,"value":{"id":"0","name":"shown"}}]`,
+		"category": `{"children":[{"items":[{"name":"shown"}]}]}`, "best": "", "payment": "", "packed": "",
+	} {
+		assert.Equal(t, want, e.field("echo", `{}`, field), field)
+	}
+	assert.Len(t, category.Items, 2, "the service's own message is as it was")
+	assert.Equal(t, wip.CodeOperationOutcomeUnknown, e.call("buy", `{}`).Error.Code, "a whole result cannot be left out")
+}
+
+type shelf struct{ Best *testpb.Item }
+
+func (s *shelf) Rename(args struct{ Name string }) { s.Best.Name = args.Name }
+
+func TestAMessageInAnExposedStructIsDataAndNoChild(t *testing.T) {
+	host := wiphost.New(wipproto.Support())
+	host.Expose("/shelf", &shelf{&testpb.Item{Id: 1}})
+	wiptest.Do(t, host, nil, "/shelf", "rename", `{"name":"pen"}`)
+	assert.Equal(t, map[string]any{"best": map[string]any{"id": "1", "name": "pen"}}, wiptest.Call[map[string]any](t, host, nil, "/shelf", "get", nil))
 }
