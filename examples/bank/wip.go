@@ -18,8 +18,9 @@ import (
 
 type accounts struct{ *service.Server }
 
-// WIPVersion is constant, so that callers who open accounts do not refuse each other.
-func (accounts) WIPVersion(context.Context) (string, error) { return "", nil }
+// The collection is the same on every replica, and callers who open accounts do not refuse each other.
+func (accounts) WIPIdentity(context.Context) (string, error) { return "accounts", nil }
+func (accounts) WIPVersion(context.Context) (string, error)  { return "", nil }
 
 type account struct {
 	*service.Server

@@ -7,8 +7,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -96,6 +100,27 @@ func TestOfTwoTransfersWithOneValidatorOnTwoReplicasOneWins(t *testing.T) {
 	}
 	assert.EqualValues(t, 100-rounds, replicas[1].balance(1))
 	assert.EqualValues(t, rounds, replicas[1].balance(2))
+}
+
+func TestWhatOneReplicaShowedHoldsOnAnother(t *testing.T) {
+	database := pgtest.Empty(t)
+	replicas := []*replica{start(t, database, ""), start(t, database, "")}
+	var requests atomic.Int32
+	balancer := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		target, _ := url.Parse(replicas[requests.Add(1)%2].endpoint)
+		r.SetURL(target)
+	}})
+	defer balancer.Close()
+	both := &replica{t: t, endpoint: balancer.URL}
+	both.openTwo()
+	accounts, account := both.observe("/accounts"), both.observe("/accounts/1")
+	for range 2 {
+		require.NoError(t, account.Call(t.Context(), "transfer", args{"to_account_id": "2", "cents": "5"}, nil))
+	}
+	for range 2 {
+		require.NoError(t, accounts.Call(t.Context(), "create_account", args{"owner": "Cy"}, nil))
+	}
+	assert.EqualValues(t, 10, replicas[0].balance(2))
 }
 
 func TestATransferOverGRPCOutdatesAValidator(t *testing.T) {
