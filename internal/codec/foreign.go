@@ -106,12 +106,15 @@ func (c *compiler) foreignMethod(owner reflect.Type, method reflect.Method, note
 	case f.Err != nil:
 		c.mistake(owner, shortName(Pointee(owner))+"."+method.Name, "%v", f.Err)
 		return nil, true
+	case f.Call == nil && c.catalog.of(f.Request).Conversion != nil:
+		return nil, false // its parameter travels as one value
 	}
 	// All but the parameters is as for a method that has none.
 	faults := c.faults
 	notes.ReadOnly, notes.Params = notes.ReadOnly || f.ReadOnly, nil
 	m := c.method(owner, method.Name, reflect.FuncOf(nil, f.Results, false), notes)
-	m.signature, m.takesContext, m.passing, m.foreignCall = signature, signature.In(0) == contextType, asPointer, f.Call
+	m.signature, m.foreignCall = signature, f.Call
+	m.takesContext, m.passing = signature.In(0) == contextType, asPointer
 	c.dir = inward
 	m.args = c.buildForeign(f.Request, m.where+": args", f.Parameters)
 	if c.faults > faults {

@@ -63,6 +63,10 @@ func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, er
 				}
 				continue
 			}
+			if strings.HasPrefix(method.Name, "mustEmbedUnimplemented") {
+				c.mistake(t, shortName(t), "it is a gRPC server; pass wipproto.Support, with the server's interceptors, to wiphost.New")
+				continue
+			}
 			if !method.IsExported() {
 				c.mistake(t, shortName(t)+"."+method.Name, "an unexported method cannot be called; export it, or leave it out with registry.Omit(%q)", method.Name)
 				continue

@@ -29,7 +29,7 @@ func (c *compiler) method(owner reflect.Type, name string, signature reflect.Typ
 	c.parameters(m, notes.Params)
 	m.catalog = c.catalog
 	m.compileResult = func(c *compiler, m *Method) {
-		c.result(m, notes.Results, c.catalog.of(owner).Revealed)
+		c.result(m, slices.Collect(signature.Outs()), notes.Results, c.catalog.of(owner).Revealed)
 		c.outcomes(m)
 	}
 	m.compileResult(c, m)
@@ -67,9 +67,8 @@ func (c *compiler) parameters(m *Method, names []string) {
 	}
 }
 
-func (c *compiler) result(m *Method, names, revealed []string) {
+func (c *compiler) result(m *Method, out []reflect.Type, names, revealed []string) {
 	c.dir = outward
-	out := slices.Collect(m.signature.Outs())
 	if m.returnsError = len(out) > 0 && c.isError(out[len(out)-1]); m.returnsError {
 		if last := out[len(out)-1]; !slices.Contains([]reflect.Kind{reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map}, last.Kind()) {
 			c.mistake(last, m.where, "its %s is an error that cannot be nil; return error, or register a conversion to publish it as data", shortName(last))

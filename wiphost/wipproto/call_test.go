@@ -44,6 +44,7 @@ func TestWhatCannotBePublishedIsASetUpErrorWithAWayOut(t *testing.T) {
 	assert.Contains(t, message, `Server.Watch: a streaming method cannot be published, since a call has one result; leave it out with registry.Omit("Watch")`)
 	assert.Contains(t, message, `Server.Shutdown: it is no RPC of grpc.health.v1.Health, so no interceptor would guard it; register the generated interface, such as (*HealthServer)(nil)`)
 	assert.Contains(t, setUpError(t, publishShop(wipproto.Support(nil), &shop{})), "an interceptor is nil")
+	assert.Contains(t, setUpError(t, publishShop(quiet, &shop{})), "pass wipproto.Support")
 }
 
 func recording(log *[]string, name string) grpc.UnaryServerInterceptor {

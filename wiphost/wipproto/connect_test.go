@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
@@ -82,6 +83,15 @@ func TestConnectsInterceptorsSeeTheRealRequestAndResponse(t *testing.T) {
 		order = nil
 		assert.Equal(t, `{"id":"9","name":"a"}`, serve(t, host).result("buy", `{"item_id":"7"}`))
 		assert.Equal(t, []string{"a", "b"}, order)
+	}
+}
+
+func TestAConnectHandlersResultIsFiltered(t *testing.T) {
+	for _, host := range connectShops(wipproto.Support(), nil) {
+		host.Use(middleware.HideObjects(func(_ context.Context, item *testpb.Item) bool { return item.Id == 13 }))
+		e := serve(t, host)
+		assert.Equal(t, `"7"`, e.field("buy", `{"item_id":"7"}`, "id"))
+		assert.Equal(t, wip.CodeOperationOutcomeUnknown, e.call("buy", `{"item_id":"13"}`).Error.Code)
 	}
 }
 

@@ -175,10 +175,13 @@ func TestOrdinaryMethodsAndStructsHoldMessages(t *testing.T) {
 }
 
 func TestAConversionAppliesInsideAMessage(t *testing.T) {
-	type sorter interface{ Book(*testpb.Ticket) booking }
-	asCode := registry.Convert(func(_ context.Context, t *testpb.Ticket) (string, error) { return t.GetCode(), nil }, nil)
-	e := serve(t, publish(wipproto.Support(), (*sorter)(nil), desk{}, asCode))
-	assert.Equal(t, `["A1"]`, e.field("book", `{"code":"A1"}`, "tickets"))
+	asCode := registry.Convert(
+		func(_ context.Context, t *testpb.Ticket) (string, error) { return t.GetCode(), nil },
+		func(_ context.Context, code string) (*testpb.Ticket, error) {
+			return testpb.Ticket_builder{Code: &code}.Build(), nil
+		})
+	e := serve(t, publish(wipproto.Support(), desk{}, desk{}, asCode, registry.Params("Book", "ticket")))
+	assert.Equal(t, `["A1"]`, e.field("book", `{"ticket":"A1"}`, "tickets"))
 
 	asName := registry.Convert(func(_ context.Context, i *testpb.Item) (string, error) { return i.Name, nil }, nil)
 	e = serveShop(t, &shop{}, asName, registry.Omit("Echo"))
