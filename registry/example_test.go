@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"net/url"
+	"time"
 
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
@@ -98,27 +98,55 @@ func ExampleUnion() {
 	// invalid_arguments: ink: unknown case "rad"; declared: "red", "black"
 }
 
-type Links struct{}
+type Clock struct{}
 
-func (*Links) Parent(args struct{ Of url.URL }) *url.URL { return args.Of.JoinPath("..") }
+func (*Clock) Epoch(args struct{ Zone time.Location }) time.Time {
+	return time.Unix(0, 0).In(&args.Zone)
+}
 
 func ExampleConvert() {
-	urls := registry.Convert(
-		func(_ context.Context, u *url.URL) (string, error) { return u.String(), nil },
-		func(_ context.Context, text string) (*url.URL, error) {
-			u, err := url.ParseRequestURI(text)
+	zones := registry.Convert(
+		func(_ context.Context, zone *time.Location) (string, error) { return zone.String(), nil },
+		func(_ context.Context, name string) (*time.Location, error) {
+			zone, err := time.LoadLocation(name)
 			if err != nil {
-				return nil, wip.InvalidArguments("want an absolute URL")
+				return nil, wip.InvalidArguments("want a time zone, such as Europe/Paris")
 			}
-			return u, nil
+			return zone, nil
 		},
 	)
 	host := wiphost.New()
-	host.Mount("/links", &Links{}, host.Register("/", "links", &Links{}, urls))
+	host.Mount("/clock", &Clock{}, host.Register("/", "clock", &Clock{}, zones))
 
-	show(host, "links", "parent", `{"of": "https://example.com/a/b"}`)
-	show(host, "links", "parent", `{"of": "b"}`)
+	show(host, "clock", "epoch", `{"zone": "UTC"}`)
+	show(host, "clock", "epoch", `{"zone": "Atlantis"}`)
 	// Output:
-	// "https://example.com/a"
-	// invalid_arguments: of: want an absolute URL
+	// "1970-01-01T00:00:00Z"
+	// invalid_arguments: zone: want a time zone, such as Europe/Paris
+}
+
+// driverError stands for a database driver's error, such as pgconn.PgError.
+type driverError string
+
+func (e driverError) Error() string    { return "SQLSTATE " + string(e) }
+func (e driverError) SQLState() string { return string(e) }
+
+type Users struct{}
+
+func (*Users) Add(args struct{ Name string }) error {
+	return fmt.Errorf("adding %s: %w", args.Name, driverError("23505"))
+}
+
+func ExampleWritesFailIf() {
+	host := wiphost.New(wiphost.Declare(
+		registry.WritesFailIf("conflict", func(err error) bool {
+			var state interface{ SQLState() string }
+			return errors.As(err, &state) && state.SQLState() == "23505" // a unique violation
+		}),
+	))
+	host.Mount("/users", &Users{}, host.Register("/", "users", &Users{}))
+
+	show(host, "users", "add", `{"name": "al"}`)
+	// Output:
+	// {"$case":"conflict"}
 }

@@ -2,7 +2,6 @@ package registry
 
 import (
 	"reflect"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/wipgo/wipgo/internal/codec"
@@ -76,27 +75,4 @@ func Params(method string, names ...string) Option {
 // one needs no name.
 func Results(method string, names ...string) Option {
 	return onMethods("Results", []string{method}, func(m *codec.MethodNotes) { m.Results = names })
-}
-
-// Fails declares a domain failure: when the method's error matches target, by
-// errors.Is, the result is the union's case of that name. Success is the case ok.
-func Fails(method, name string, target error) Option {
-	if target == nil {
-		return func(s *codec.Settings) {
-			s.Mistake("registry.Fails: the error of %s's case %q is nil; pass the error to match", method, name)
-		}
-	}
-	return fails("Fails", method, codec.DomainFailure{Case: name, Is: target})
-}
-
-// FailsWith is [Fails] for an error of type E, found by errors.As, which is the
-// case's payload.
-func FailsWith[E error](method, name string) Option {
-	return fails("FailsWith", method, codec.DomainFailure{Case: name, As: reflect.TypeFor[E]()})
-}
-
-func fails(option, method string, failure codec.DomainFailure) Option {
-	return Options(needsName(option, method, failure.Case), onMethods(option, []string{method}, func(m *codec.MethodNotes) {
-		m.Failures = append(slices.Clip(m.Failures), failure)
-	}))
 }

@@ -64,7 +64,7 @@ func (p *policies) rulesFor(op Operation) ([]Rules, error) {
 	}
 	validated := slices.ContainsFunc(all, func(r Rules) bool { return r.Validate != nil })
 	if goMethod := interfaces.MethodOf(op); !validated && goMethod != nil && goMethod.HasRules() {
-		return all, fmt.Errorf("%s: its arguments have validate tags, and nothing applies them; add host.Use(middleware.Validate())", goMethod)
+		return all, fmt.Errorf("%s: its arguments have validate tags or binding tags, and nothing applies them; add host.Use(middleware.Validate())", goMethod)
 	}
 	return all, nil
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/fault"
 	"github.com/wipgo/wipgo/internal/interfaces"
 	"github.com/wipgo/wipgo/wip"
@@ -65,10 +66,17 @@ func (h *Host) record(s step) {
 // admit checks a Definition against the policies. Before the Host serves, more
 // may come, so that waits for ready.
 func (h *Host) admit(def *interfaces.Definition) error {
+	h.logOmissions(def.Omissions())
 	if !h.setup.serving.Load() {
 		return nil
 	}
 	return h.policies.Load().prepare(def).err
+}
+
+func (h *Host) logOmissions(omissions []codec.Omission) {
+	for _, omission := range omissions {
+		h.config.log().Warn("wip: left out by registry.Lenient", "what", omission.What, "reason", omission.Reason)
+	}
 }
 
 // ready returns every set-up mistake, and extra among them. With none, the Host serves.

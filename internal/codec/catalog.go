@@ -13,7 +13,9 @@ type Catalog struct {
 	base  *Catalog
 	notes map[reflect.Type]*Notes
 
-	foreign Foreign // may be nil
+	foreign       Foreign // may be nil
+	lenient       bool
+	writeFailures []DomainFailure // of every type
 }
 
 // Notes is what a Catalog knows of one type and of pointers to it.
@@ -26,6 +28,9 @@ type Notes struct {
 	Cases      []reflect.Type         // the implementations that make an interface a union
 	Conversion *Conversion
 	Revealed   []string // names of methods' results that may be credentials
+
+	WriteFailures []DomainFailure // of every method that writes
+	Updatable     bool            // Expose gives it an update
 }
 
 func (n *Notes) isEnum() bool { return len(n.Values)+len(n.Constants) > 0 }
@@ -57,13 +62,6 @@ type Constant struct {
 	Value any
 	Name  string // in Go
 	Doc   string
-}
-
-// A DomainFailure is an error that is a case of an operation's result.
-type DomainFailure struct {
-	Case string
-	Is   error        // matched with errors.Is, or
-	As   reflect.Type // matched with errors.As, and then the case's payload
 }
 
 // A Conversion publishes the Go type From as the Go type To. Both functions

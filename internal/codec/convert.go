@@ -50,9 +50,11 @@ func (c *compiler) converted(t reflect.Type, conv *Conversion, where string) *pl
 		}
 		return nil
 	}
-	if p.encode, p.decode = encode, decode; t == conv.From {
+	if t == conv.From {
+		p.encode, p.decode = encode, decode
 		return p
 	}
+	// The conversion is of *T, and t is T. The address of a T is itself a *T.
 	typ := mem.TypeOf(t)
 	p.encode = func(ctx context.Context, b []byte, value mem.Ptr) ([]byte, error) {
 		return encode(ctx, b, mem.Target(&value))

@@ -10,6 +10,26 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
+// describe returns the Descriptor of an Interface that has the methods.
+func describe(doc string, methods []*Method) *wip.Descriptor {
+	var roots []*plan
+	for _, m := range methods {
+		roots = append(roots, m.args, m.returns)
+	}
+	d := newDescriber(roots)
+	descriptor := &wip.Descriptor{Documentation: docOf(doc, ""), Types: d.declarations()}
+	for _, m := range methods {
+		op := wip.Operation{Name: m.Name, Documentation: docOf(m.doc, ""), Parameters: d.definition(m.args).Fields}
+		op.Returns.Type.Kind = wip.KindUnit
+		if m.returns != nil {
+			op.Returns = wip.Returns{Type: d.typeOf(m.returns), Documentation: formDoc(m.returns)}
+		}
+		op.SetReadOnly(m.ReadOnly)
+		descriptor.Operations = append(descriptor.Operations, op)
+	}
+	return descriptor
+}
+
 // A describer writes plans as the types of one Descriptor.
 type describer struct {
 	names map[reflect.Type]string
@@ -25,7 +45,8 @@ func newDescriber(roots []*plan) *describer {
 		if p == nil || seen[p] {
 			return
 		}
-		if seen[p] = true; p.declared {
+		seen[p] = true
+		if p.declared {
 			d.plans[p.typ.Type] = p
 		}
 		visit(p.standIn)
@@ -60,7 +81,8 @@ func (d *describer) declarations() []wip.TypeDecl {
 }
 
 func (d *describer) typeOf(p *plan) wip.Type {
-	if p = p.wire(); p.declared {
+	p = p.wire()
+	if p.declared {
 		return wip.Type{Kind: wip.KindNamed, Name: d.names[p.typ.Type]}
 	}
 	return d.definition(p)
@@ -83,7 +105,8 @@ func (d *describer) definition(p *plan) wip.Type {
 	for _, v := range p.cases {
 		c := wip.Case{Name: v.name, Documentation: docOf(v.doc, "")}
 		if v.payload != nil {
-			if c.Payload = new(d.typeOf(v.payload)); v.doc == "" {
+			c.Payload = new(d.typeOf(v.payload))
+			if v.doc == "" {
 				c.Documentation = formDoc(v.payload)
 			}
 		}
@@ -131,7 +154,8 @@ func docOf(text, facts string) *wip.Doc {
 		}
 		summary += " "
 	}
-	if summary += facts; summary == "" {
+	summary += facts
+	if summary == "" {
 		return nil
 	}
 	rest = strings.TrimSpace(rest)

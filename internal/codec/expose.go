@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/wipgo/wipgo/internal/keyname"
 	"github.com/wipgo/wipgo/internal/state"
 )
 
@@ -33,8 +34,8 @@ func (c *Catalog) StructFields(t reflect.Type, exposed bool) []StructField {
 func (m *member) indexPath() []int {
 	var path []int
 	for i, inner := range m.embedders[1:] {
-		embeds := func(f reflect.StructField) bool { return f.Anonymous && Pointee(f.Type) == inner }
-		path = append(path, slices.IndexFunc(slices.Collect(m.embedders[i].Fields()), embeds))
+		leadsOn := func(f reflect.StructField) bool { return embeds(f) && Pointee(f.Type) == inner }
+		path = append(path, slices.IndexFunc(slices.Collect(m.embedders[i].Fields()), leadsOn))
 	}
 	return append(path, m.Index...)
 }
@@ -43,7 +44,23 @@ func (m *member) indexPath() []int {
 func ShortName(t reflect.Type) string { return shortName(t) }
 
 // exposes reports whether Expose makes an untagged field a child.
-func (c *Catalog) exposes(m *member) bool { return c.leadsToMethods(m.Type, nil) }
+func (c *Catalog) exposes(m *member) bool {
+	return c.leadsToMethods(m.Type, nil) && (!c.isLenient() || canBeChild(m))
+}
+
+// canBeChild rules out the children that would be a set-up error. A lenient
+// Catalog takes such a field as data, which get shows or is reported to leave out.
+func canBeChild(m *member) bool {
+	if state.OwnLock(m.embedders[0]) != "" {
+		return false
+	}
+	if m.Type.Kind() != reflect.Map {
+		return true
+	}
+	_, keyFits := keyname.For(m.Type.Key())
+	itemsAreCopies := m.Type.Elem().Kind() == reflect.Struct
+	return keyFits && !itemsAreCopies
+}
 
 func (c *Catalog) leadsToMethods(t reflect.Type, outer []reflect.Type) bool {
 	if isCollection(t) && !isText(t) && !isJSON(t) && c.of(t).Conversion == nil {

@@ -26,19 +26,21 @@ type member struct {
 
 // A place leads from a struct to one of its members.
 type place struct {
-	hops   []hop // the embedded pointers on the way
-	offset uintptr
+	pointers []embeddedPointer // on the way
+	offset   uintptr
 }
 
-type hop struct {
+// An embeddedPointer lies at offset, and points to a target.
+type embeddedPointer struct {
 	offset uintptr
 	target mem.Type
 }
 
 // find returns the member's address, or false if an embedded pointer is nil.
 func (pl *place) find(p mem.Ptr) (mem.Ptr, bool) {
-	for i := range pl.hops {
-		if p = p.Add(pl.hops[i].offset).Deref(); p.Nil() {
+	for i := range pl.pointers {
+		p = p.Add(pl.pointers[i].offset).Deref()
+		if p.Nil() {
 			return p, false
 		}
 	}
@@ -47,10 +49,10 @@ func (pl *place) find(p mem.Ptr) (mem.Ptr, bool) {
 
 // reach returns the member's address, and allocates embedded structs on the way.
 func (pl *place) reach(p mem.Ptr) mem.Ptr {
-	for i := range pl.hops {
-		pointer := mem.At[mem.Ptr](p.Add(pl.hops[i].offset))
+	for i := range pl.pointers {
+		pointer := mem.At[mem.Ptr](p.Add(pl.pointers[i].offset))
 		if pointer.Nil() {
-			*pointer = pl.hops[i].target.New()
+			*pointer = pl.pointers[i].target.New()
 		}
 		p = *pointer
 	}
@@ -61,9 +63,9 @@ func (pl *place) reach(p mem.Ptr) mem.Ptr {
 func (pl *place) into(f reflect.StructField) place {
 	offset := pl.offset + f.Offset
 	if f.Type.Kind() == reflect.Pointer {
-		return place{hops: append(slices.Clip(pl.hops), hop{offset, mem.TypeOf(f.Type.Elem())})}
+		return place{pointers: append(slices.Clip(pl.pointers), embeddedPointer{offset, mem.TypeOf(f.Type.Elem())})}
 	}
-	return place{pl.hops, offset}
+	return place{pl.pointers, offset}
 }
 
 // IsExported is as encoding/json has it: a tag exports an embedded struct.
@@ -78,22 +80,15 @@ func (m *member) wipTag() Tag {
 	return tag
 }
 
-// role returns the member's Role, or the text of a tag that cannot be read.
-func (m *member) role() string {
-	tag, err := ParseTag(m.Tag)
-	if err != nil && tag.Role == "" {
-		return m.Tag.Get("wip")
-	}
-	return string(tag.Role)
-}
-
 // isChild reports whether the member is tagged as a child or as children.
 func (m *member) isChild() bool { return m.wipTag().IsChild() }
 
 // isData reports whether the member belongs in its struct's record.
 func (c *Catalog) isData(m *member) bool {
-	return m.IsExported() && m.Tag.Get("json") != "-" && !m.isChild() && m.role() != "-" &&
-		(!isLock(m.Type) || holdsData(m.Type) && !m.Anonymous) && !c.of(m.owner).Fields[m.Name].Omit
+	leftOut := m.Tag.Get("json") == "-" || m.wipTag().Role == RoleOmitted || c.of(m.owner).Fields[m.Name].Omit
+	// An atomic or a sync.Map counts as data, so that it is reported and not dropped in silence.
+	onlyLocks := isLock(m.Type) && (!holdsData(m.Type) || m.Anonymous)
+	return m.IsExported() && !m.isChild() && !leftOut && !onlyLocks
 }
 
 // holdsData reports whether t, a lock, has a value that a caller would miss.
@@ -122,6 +117,18 @@ func embeds(f reflect.StructField) bool {
 	return f.Anonymous || f.IsExported() && slices.Contains(strings.Split(f.Tag.Get("json"), ",")[1:], "embed")
 }
 
+// promotes reports whether m is an embedded struct whose fields take its place.
+func (c *Catalog) promotes(m *member) bool {
+	inner := Pointee(m.Type)
+	if !embeds(m.StructField) || inner.Kind() != reflect.Struct {
+		return false
+	}
+	tag, err := ParseTag(m.Tag) // a bad tag keeps it a member, so that the mistake is reported
+	standsAlone := m.tagged || tag.Role != "" || err != nil || c.of(m.owner).Fields[m.Name].Omit
+	hasOwnForm := isLock(inner) || isText(inner) || c.of(inner).Conversion != nil || !m.Anonymous && !c.isRecord(inner)
+	return !standsAlone && !hasOwnForm
+}
+
 // members lists every field of t in order, with those of embedded structs in
 // place of the struct, as encoding/json promotes them.
 func (c *Catalog) members(t reflect.Type) []member {
@@ -131,11 +138,9 @@ func (c *Catalog) members(t reflect.Type) []member {
 		outer = append(slices.Clip(outer), owner)
 		for f := range owner.Fields() {
 			m := memberOf(owner, f)
-			m.place, m.depth, m.embedders = place{at.hops, at.offset + f.Offset}, len(outer), outer
-			inner := Pointee(f.Type)
-			switch {
-			case !embeds(f) || m.tagged || m.role() != "" || inner.Kind() != reflect.Struct ||
-				isLock(inner) || isText(inner) || c.isForeign(inner) || !f.Anonymous && !c.isRecord(inner) || c.of(inner).Conversion != nil || c.of(owner).Fields[f.Name].Omit:
+			m.place, m.depth, m.embedders = place{at.pointers, at.offset + f.Offset}, len(outer), outer
+			switch inner := Pointee(f.Type); {
+			case !c.promotes(&m):
 				all = append(all, m)
 			case !slices.Contains(outer, inner):
 				walk(inner, at.into(f), outer)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
+	"github.com/wipgo/wipgo/internal/state"
 )
 
 // This file applies Filters inside opaque values: an any, and a type with its
@@ -210,7 +211,7 @@ func (s *search) findInFields(v reflect.Value, private bool) error {
 		if !mayBeWritten || isLock(f.Type) || !s.matches(f.Type) && !s.mayContain(f.Type) {
 			continue
 		}
-		if private && hasLockField(t) {
+		if private && state.OwnLock(t) != "" {
 			// Its marshaler takes the lock. Reading the field without it could crash.
 			return jsonio.Faultf("%s has a lock, so its field %s cannot be searched for hidden values; register a conversion, or tag the field `wip:\"-\"` if it holds none", t, f.Name)
 		}
@@ -219,13 +220,4 @@ func (s *search) findInFields(v reflect.Value, private bool) error {
 		}
 	}
 	return nil
-}
-
-func hasLockField(t reflect.Type) bool {
-	for f := range t.Fields() {
-		if tag, _ := ParseTag(f.Tag); isLock(f.Type) && !holdsData(f.Type) && tag.Role != RoleOmitted {
-			return true
-		}
-	}
-	return false
 }

@@ -13,7 +13,8 @@ import (
 // An Interface is the compiled methods of a Go type.
 type Interface struct {
 	Descriptor *wip.Descriptor
-	Methods    []*Method // in the order of the Descriptor's operations
+	Methods    []*Method  // in the order of the Descriptor's operations
+	Omissions  []Omission // what a lenient Catalog has left out
 
 	typ reflect.Type
 }
@@ -22,81 +23,64 @@ type Interface struct {
 // reports every mistake, each with its place and the way out. Beside an error
 // it returns the sound methods, so that their mistakes of other kinds show too.
 func Compile(t reflect.Type, catalog *Catalog) (*Interface, error) {
-	return newCompiler(catalog).compileInterface(t, nil)
+	c := newCompiler(catalog)
+	if catalog.of(t).Updatable {
+		c.mistake(t, "registry.Updatable", "only Expose can give %s an update; drop the option, and write the method with wip.Patch", shortName(t))
+	}
+	return c.compileInterface(t, nil)
 }
 
 // CompileExposed is Compile for a pointer to a struct, with a read-only
-// operation "get" that returns the exported fields that are not children.
+// operation "get" that returns the exported fields that are not children, and
+// "update" if the struct is Updatable.
 func CompileExposed(t reflect.Type, catalog *Catalog) (*Interface, error) {
 	c := newCompiler(catalog)
-	members := slices.DeleteFunc(catalog.dataMembers(t.Elem()), func(m member) bool { return catalog.exposes(&m) })
-	if len(members) == 0 {
-		return c.compileInterface(t, nil)
-	}
-	name := shortName(t.Elem())
-	get := &Method{Name: "get", ReadOnly: true, goName: "get", where: name + ".get", doc: "Returns the fields.", catalog: catalog}
-	get.args = c.tuple(nil, nil, name)
-	get.compileResult = func(c *compiler, m *Method) {
-		c.dir = outward
-		m.result = c.recordOf(t.Elem(), members, name)
-		m.returns = m.result
-	}
-	get.compileResult(c, get)
-	c.refuseGuardedFields(get.result, get.where)
-	if c.faults > 0 {
-		get = nil
-	}
-	return c.compileInterface(t, get)
+	return c.compileInterface(t, c.accessors(t.Elem()))
 }
 
-func (c *compiler) compileInterface(t reflect.Type, get *Method) (*Interface, error) {
+// compileInterface compiles t's methods, which follow the given ones.
+func (c *compiler) compileInterface(t reflect.Type, methods []*Method) (*Interface, error) {
 	notes := c.catalog.of(t)
-	iface := &Interface{typ: t}
-	if get != nil {
-		iface.Methods = append(iface.Methods, get)
-	}
 	for _, method := range operations(t) {
-		if note := notes.Methods[method.Name]; !note.Omit {
-			if m, claimed := c.foreignMethod(t, method, note); claimed {
-				if m != nil {
-					iface.Methods = append(iface.Methods, m)
-				}
-				continue
-			}
-			if strings.HasPrefix(method.Name, "mustEmbedUnimplemented") {
-				c.mistake(t, shortName(t), "it is a gRPC server; pass wipproto.Support, with the server's interceptors, to wiphost.New")
-				continue
-			}
-			if !method.IsExported() {
-				c.mistake(t, shortName(t)+"."+method.Name, "an unexported method cannot be called; export it, or leave it out with registry.Omit(%q)", method.Name)
-				continue
-			}
-			faults := c.faults
-			if m := c.method(t, method.Name, signatureOf(t, method), note); c.faults == faults {
-				iface.Methods = append(iface.Methods, m)
-			}
+		var m *Method
+		compile := func() {
+			m = c.operation(t, method, notes.Methods[method.Name])
+			c.checkNameIsFree(m, methods)
+		}
+		if c.attempt(shortName(Pointee(t))+"."+method.Name, compile) && m != nil {
+			methods = append(methods, m)
 		}
 	}
 	c.checkRevealed(t, notes)
-	var roots []*plan
-	named := map[string]*Method{}
-	for _, m := range iface.Methods {
-		if other := named[m.Name]; other != nil {
-			c.mistake(t, m.where, "%s is also the operation %q; use registry.Rename(%q, …) or registry.Omit", other.where, m.Name, m.goName)
-		}
-		named[m.Name], roots = m, append(roots, m.args, m.returns)
-	}
-	d := newDescriber(roots)
-	iface.Descriptor = &wip.Descriptor{Documentation: docOf(notes.Doc, ""), Types: d.declarations()}
-	for _, m := range iface.Methods {
-		op := wip.Operation{Name: m.Name, Documentation: docOf(m.doc, ""), Parameters: d.definition(m.args).Fields}
-		if op.Returns.Type.Kind = wip.KindUnit; m.returns != nil {
-			op.Returns = wip.Returns{Type: d.typeOf(m.returns), Documentation: formDoc(m.returns)}
-		}
-		op.SetReadOnly(m.ReadOnly)
-		iface.Descriptor.Operations = append(iface.Descriptor.Operations, op)
-	}
+	iface := &Interface{Descriptor: describe(notes.Doc, methods), Methods: methods, Omissions: c.omissions, typ: t}
 	return iface, errors.Join(c.errs...)
+}
+
+// operation compiles t's method, or returns nil if it is not published.
+func (c *compiler) operation(t reflect.Type, method reflect.Method, notes MethodNotes) *Method {
+	if notes.Omit {
+		return nil
+	}
+	if m, claimed := c.foreignMethod(t, method, notes); claimed {
+		return m
+	}
+	if strings.HasPrefix(method.Name, "mustEmbedUnimplemented") {
+		c.mistake(t, shortName(t), "it is a gRPC server; pass wipproto.Support, with the server's interceptors, to wiphost.New")
+		return nil
+	}
+	if !method.IsExported() {
+		c.mistake(t, shortName(t)+"."+method.Name, "an unexported method cannot be called; export it, or leave it out with registry.Omit(%q)", method.Name)
+		return nil
+	}
+	return c.method(t, method.Name, signatureOf(t, method), notes)
+}
+
+func (c *compiler) checkNameIsFree(m *Method, earlier []*Method) {
+	for _, other := range earlier {
+		if m != nil && other.Name == m.Name {
+			c.mistake(noArguments, m.where, "%s is also the operation %q; use registry.Rename(%q, …) or registry.Omit", other.where, m.Name, m.goName)
+		}
+	}
 }
 
 // operations lists t's methods, less the tree's own and those of embedded locks.

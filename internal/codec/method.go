@@ -2,7 +2,6 @@ package codec
 
 import (
 	"context"
-	"errors"
 	"reflect"
 
 	"github.com/wipgo/wipgo/internal/mem"
@@ -15,26 +14,30 @@ type Method struct {
 
 	goName    string
 	where     string       // Type.Method
-	signature reflect.Type // without the receiver; nil for the getter
+	signature reflect.Type // without the receiver; nil for Expose's get and update
 	doc       string
 
 	takesContext bool
 	passing      passing
 	args         *plan // a record
 	foreignCall  func(ctx context.Context, fn reflect.Value, receiver, request any) []reflect.Value
+	update       func(object, args mem.Ptr) // only in Expose's update
 
 	result       *plan // nil for unit
 	results      int   // how many Go results make it up
 	returnsError bool
 	returns      *plan // result, or the union that has it as the case ok
 	optional     bool
-	failures     []DomainFailure // the last cases of returns
+	failures     []failureCase
 
 	// Filtered compiles the result again, with these.
 	catalog       *Catalog
 	compileResult func(c *compiler, m *Method)
 	filters       []Filter
 }
+
+// These are the first cases of a result that is a union.
+const okCase, noneCase = 0, 1
 
 // passing is how the record of arguments reaches the method.
 type passing int
@@ -82,6 +85,10 @@ type MethodContext interface{ Returned() context.Context }
 // Invoke calls fn, the method as [Interface.Bind] found it, on receiver with
 // what Decode returned, and appends the result to b.
 func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args any, b []byte) ([]byte, Outcome, error) {
+	if m.update != nil {
+		m.update(mem.Target(receiver), mem.Target(args))
+		return append(b, "null"...), Succeeded, nil
+	}
 	if m.signature == nil {
 		b, err := m.result.encode(ctx, b, mem.Target(receiver))
 		return b, Succeeded, unwritable(err)
@@ -91,7 +98,7 @@ func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args an
 		ctx = during.Returned()
 	}
 	if m.returnsError && !out[m.results].IsNil() {
-		return m.failure(ctx, b, out[m.results].Interface().(error))
+		return m.appendFailure(ctx, b, out[m.results].Interface().(error))
 	}
 	var value mem.Ptr
 	switch {
@@ -99,7 +106,8 @@ func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args an
 		value = m.result.typ.Unbox(out[0].Interface())
 	case m.results > 1:
 		value = m.result.typ.New()
-		for i, record := 0, m.result.typ.Value(value); i < m.results; i++ {
+		record := m.result.typ.Value(value)
+		for i := range m.results {
 			record.Field(i).Set(out[i])
 		}
 	}
@@ -110,12 +118,12 @@ func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args an
 	case m.returns == m.result:
 		b, err = m.result.encode(ctx, b, value)
 	case m.optional && m.result.absent(value):
-		b, err = m.returns.cases[1].encode(ctx, b, value)
+		b, err = m.returns.cases[noneCase].encode(ctx, b, value)
 	default:
 		start := len(b)
-		b, err = m.returns.cases[0].encode(ctx, b, value)
+		b, err = m.returns.cases[okCase].encode(ctx, b, value)
 		if m.optional && isHidden(err) {
-			b, err = m.returns.cases[1].encode(ctx, b[:start], value)
+			b, err = m.returns.cases[noneCase].encode(ctx, b[:start], value)
 		}
 	}
 	return b, Succeeded, unwritable(err)
@@ -144,24 +152,6 @@ func (m *Method) call(ctx context.Context, fn reflect.Value, receiver, args any)
 		}
 	}
 	return fn.Call(in)
-}
-
-// failure appends the case that cause stands for, or returns cause.
-func (m *Method) failure(ctx context.Context, b []byte, cause error) ([]byte, Outcome, error) {
-	for i, declared := range m.failures {
-		var payload mem.Ptr
-		if declared.As != nil {
-			target := reflect.New(declared.As).Interface()
-			if payload = mem.Target(target); !errors.As(cause, target) {
-				continue
-			}
-		} else if !errors.Is(cause, declared.Is) {
-			continue
-		}
-		b, err := m.returns.cases[len(m.returns.cases)-len(m.failures)+i].encode(ctx, b, payload)
-		return b, Failed, unwritable(cannotLeaveOut(err))
-	}
-	return b, Succeeded, cause
 }
 
 func unwritable(err error) error {

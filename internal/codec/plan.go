@@ -15,10 +15,12 @@ import (
 
 // A plan is a compiled Go type.
 type plan struct {
-	typ    mem.Type
-	encode func(ctx context.Context, b []byte, p mem.Ptr) ([]byte, error)
-	decode func(d *decoder, p mem.Ptr) error
-	broken bool // it has a mistake, and must not run
+	typ     mem.Type
+	encode  func(ctx context.Context, b []byte, p mem.Ptr) ([]byte, error)
+	decode  func(d *decoder, p mem.Ptr) error
+	broken  bool  // it has a mistake, and must not run
+	cause   error // the first such mistake
+	hasGaps bool  // a lenient compiler has left out a field in or below it
 
 	// On the wire it is its stand-in, if it has one, and otherwise of this kind.
 	standIn  *plan
@@ -44,6 +46,9 @@ type plan struct {
 	// open returns that value's address, or false if there is none.
 	inner *plan
 	open  func(p mem.Ptr) (mem.Ptr, bool)
+
+	// onlyIfSent says that the rules are inner's alone, and none applies without a value.
+	onlyIfSent bool
 
 	// rebuild returns the same kind of plan around another inner or elem.
 	rebuild func(*plan) *plan
@@ -77,7 +82,8 @@ const (
 )
 
 func (d *decoder) spend(size uintptr) error {
-	if d.budget -= int(size); d.budget < 0 {
+	d.budget -= int(size)
+	if d.budget < 0 {
 		return wip.ResourceLimitExceeded("the arguments would take over %d times their size in memory", growth)
 	}
 	return nil
@@ -114,26 +120,33 @@ type compiler struct {
 	errs    []error
 	hider   *hider // nil unless results are filtered
 	faults  int    // counts mistakes, and uses of plans that have one
+
+	// Only a lenient compiler has these.
+	omissions []Omission
+	gaps      int // counts fields left out, and uses of plans that lack one
 }
 
 func newCompiler(catalog *Catalog) *compiler {
 	return &compiler{catalog: catalog, plans: map[planKey]*plan{}}
 }
 
+// A mistake is something that cannot be published, and how to mend it.
+type mistake struct{ where, problem string }
+
+func (m *mistake) Error() string { return m.where + ": " + m.problem }
+
 // mistake records what is wrong at a place, and returns a plan that lets
 // compilation go on. Such a plan is never run.
 func (c *compiler) mistake(t reflect.Type, where, format string, args ...any) *plan {
 	c.faults++
-	c.errs = append(c.errs, fmt.Errorf("%s: %s", where, fmt.Sprintf(format, args...)))
+	c.errs = append(c.errs, &mistake{where, fmt.Sprintf(format, args...)})
 	return &plan{typ: mem.TypeOf(t), kind: wip.KindUnit}
 }
 
 func (c *compiler) plan(t reflect.Type, where string) *plan {
 	key := planKey{t, c.dir}
 	if p := c.plans[key]; p != nil {
-		if p.broken {
-			c.faults++
-		}
+		c.reuse(p)
 		return p
 	}
 	if i := slices.Index(c.open, t); i >= 0 {
@@ -141,14 +154,34 @@ func (c *compiler) plan(t reflect.Type, where string) *plan {
 			shortName(Pointee(t)), cycle(c.open[i:]))
 	}
 	c.open = append(c.open, t)
-	faults := c.faults
+	faults, mistakes, gaps := c.faults, len(c.errs), c.gaps
 	p := c.compile(t, where)
-	p.broken = c.faults > faults
+	p.broken, p.hasGaps = c.faults > faults, c.gaps > gaps
+	if len(c.errs) > mistakes {
+		p.cause = c.errs[mistakes]
+	}
+	if p.hasGaps {
+		p.declared = false // as an argument the same type has all its fields
+	}
 	c.open = c.open[:len(c.open)-1]
 	p.typ = mem.TypeOf(t)
 	c.hider.guard(p)
 	c.plans[key] = p
 	return p
+}
+
+// reuse counts what was wrong with p once more. Its mistake is reported only once,
+// but a lenient compiler needs it as the reason for each thing that it leaves out.
+func (c *compiler) reuse(p *plan) {
+	if p.hasGaps {
+		c.gaps++
+	}
+	if p.broken {
+		c.faults++
+		if c.catalog.isLenient() {
+			c.errs = append(c.errs, p.cause)
+		}
+	}
 }
 
 func cycle(types []reflect.Type) string {

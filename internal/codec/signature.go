@@ -21,7 +21,7 @@ func (c *compiler) method(owner reflect.Type, name string, signature reflect.Typ
 	m := &Method{
 		Name: notes.Name, ReadOnly: notes.ReadOnly,
 		goName: name, where: shortName(Pointee(owner)) + "." + name, signature: signature, doc: notes.Doc,
-		optional: notes.Optional, failures: notes.Failures,
+		optional: notes.Optional,
 	}
 	if m.Name == "" {
 		m.Name = SnakeCase(name)
@@ -30,7 +30,7 @@ func (c *compiler) method(owner reflect.Type, name string, signature reflect.Typ
 	m.catalog = c.catalog
 	m.compileResult = func(c *compiler, m *Method) {
 		c.result(m, slices.Collect(signature.Outs()), notes.Results, c.catalog.of(owner).Revealed)
-		c.outcomes(m)
+		c.resultUnion(m, notes.Failures, c.catalog.writeFailuresOf(owner))
 	}
 	m.compileResult(c, m)
 	return m
@@ -39,9 +39,11 @@ func (c *compiler) method(owner reflect.Type, name string, signature reflect.Typ
 func (c *compiler) parameters(m *Method, names []string) {
 	c.dir = inward
 	in := slices.Collect(m.signature.Ins())
-	if m.takesContext = len(in) > 0 && in[0] == contextType; m.takesContext {
+	m.takesContext = len(in) > 0 && in[0] == contextType
+	if m.takesContext {
 		in = in[1:]
 	}
+	names = c.namesOr(names, len(in), "arg")
 	where := m.where + ": args"
 	switch {
 	case m.signature.IsVariadic():
@@ -50,7 +52,8 @@ func (c *compiler) parameters(m *Method, names []string) {
 	case slices.Contains(in, contextType):
 		m.args = c.mistake(noArguments, m.where, "the context must be the first parameter; move it, or leave the method out with registry.Omit(%q)", m.goName)
 	case len(in) == 1 && c.catalog.isRecord(Pointee(in[0])):
-		if m.passing = asStruct; in[0].Kind() == reflect.Pointer {
+		m.passing = asStruct
+		if in[0].Kind() == reflect.Pointer {
 			m.passing = asPointer
 		}
 		args := *c.plan(Pointee(in[0]), where)
@@ -69,17 +72,23 @@ func (c *compiler) parameters(m *Method, names []string) {
 
 func (c *compiler) result(m *Method, out []reflect.Type, names, revealed []string) {
 	c.dir = outward
-	if m.returnsError = len(out) > 0 && c.isError(out[len(out)-1]); m.returnsError {
-		if last := out[len(out)-1]; !slices.Contains([]reflect.Kind{reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map}, last.Kind()) {
+	m.returnsError = len(out) > 0 && c.isError(out[len(out)-1])
+	if m.returnsError {
+		last := out[len(out)-1]
+		canBeNil := slices.Contains([]reflect.Kind{reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map}, last.Kind())
+		if !canBeNil {
 			c.mistake(last, m.where, "its %s is an error that cannot be nil; return error, or register a conversion to publish it as data", shortName(last))
 		}
 		out = out[:len(out)-1]
 	}
 	m.results = len(out)
+	names = c.namesOr(names, len(out), "result")
 	where := m.where + ": result"
 	switch {
 	case slices.ContainsFunc(out, c.isError):
 		m.result = c.mistake(noArguments, m.where, "the error must be the last result; move it, or leave the method out with registry.Omit(%q)", m.goName)
+	case c.catalog.isLenient() && slices.ContainsFunc(out, c.mustBeReleased):
+		m.result = c.mistake(noArguments, m.where, "it returns something that must be closed or rolled back, which no caller could do")
 	case len(out) == 1:
 		m.result = c.plan(out[0], where)
 	case len(out) > 1 && len(names) != len(out):
@@ -96,9 +105,13 @@ func (c *compiler) isError(t reflect.Type) bool {
 	return t == errorType || t.Implements(errorType) && !notes.reshapes() && len(notes.Cases) == 0
 }
 
-// outcomes makes the result a union if it can be none or a domain failure.
-func (c *compiler) outcomes(m *Method) {
-	if m.returns = m.result; !m.optional && len(m.failures) == 0 {
+// resultUnion makes the result a union if it can be none or a domain failure.
+func (c *compiler) resultUnion(m *Method, own, shared []DomainFailure) {
+	if m.ReadOnly || !m.returnsError {
+		shared = nil
+	}
+	m.returns = m.result
+	if !m.optional && len(own)+len(shared) == 0 {
 		return
 	}
 	cases := []variant{unionCase("ok", "", m.result)}
@@ -108,17 +121,10 @@ func (c *compiler) outcomes(m *Method) {
 		}
 		cases = append(cases, unionCase("none", "", nil))
 	}
-	if len(m.failures) > 0 && !m.returnsError {
+	if len(own) > 0 && !m.returnsError {
 		c.mistake(noArguments, m.where, "it has domain failures and returns no error; add an error result, or drop them")
 	}
-	for _, failure := range m.failures {
-		if failure.As == nil {
-			cases = append(cases, unionCase(failure.Case, "", nil))
-			continue
-		}
-		payload := c.payloadOf(failure.As, m.where+": "+failure.Case)
-		cases = append(cases, unionCase(failure.Case, c.catalog.of(failure.As).Doc, payload))
-	}
+	cases = c.failureCases(m, cases, own, shared)
 	c.caseNames(noArguments, cases, m.where)
 	m.returns = &plan{kind: wip.KindUnion, cases: cases}
 }
@@ -133,7 +139,8 @@ func (c *compiler) tuple(types []reflect.Type, names []string, where string, rev
 	members := make([]member, len(types))
 	for i := range members {
 		f := t.Field(i)
-		if f.Name = names[i]; f.Name == "" || f.Name == "_" {
+		f.Name = names[i]
+		if f.Name == "" || f.Name == "_" {
 			return c.mistake(t, where, "number %d needs a name", i+1)
 		}
 		members[i] = member{StructField: f, place: place{offset: f.Offset}, owner: t, name: SnakeCase(names[i]), depth: 1}

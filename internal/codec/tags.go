@@ -83,4 +83,3 @@ func (m *member) uselessJSONOption() string {
 func isTypoOf(word, typed string) bool {
 	return jsonio.LetterDistance(word, strings.ToLower(typed)) <= len(word)/7
 }
-

@@ -105,7 +105,8 @@ func textFormOf(t reflect.Type) (form string, isKnown bool) {
 	if hasEmbedded(t) && t.NumField() == 1 && !declaresText(t) && !declaresJSON(t) {
 		source = Pointee(t.Field(0).Type)
 	}
-	if form, isKnown = textForms[source.PkgPath()+"."+source.Name()]; isKnown {
+	form, isKnown = textForms[source.PkgPath()+"."+source.Name()]
+	if isKnown {
 		return form, true
 	}
 	if isDecimal(t) {

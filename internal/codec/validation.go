@@ -182,7 +182,7 @@ func (v *validation) record(p *plan, where string) check {
 
 // ownerOf returns the address of the struct that declares f, which must exist.
 func (f *field) ownerOf(record mem.Ptr) mem.Ptr {
-	start := place{f.hops, f.offset - f.source.Offset}
+	start := place{f.pointers, f.offset - f.source.Offset}
 	p, _ := start.find(record)
 	return p
 }

@@ -71,7 +71,8 @@ func (v *validation) tryRule(samples []any, rule string, asText func([]string) s
 	}
 	var cause any
 	for _, sample := range samples {
-		if cause = ask(sample, rule); cause == nil {
+		cause = ask(sample, rule)
+		if cause == nil {
 			break
 		}
 	}
@@ -138,7 +139,7 @@ func (v *validation) tryLeftOut(f *field, run check, at location) {
 	dependsOnOthers := slices.ContainsFunc(rules.Parse(tag).Own, func(rule string) bool {
 		return rules.AboutPresence(rule) || rules.ComparesFields(rule)
 	})
-	mayStayNil := len(f.hops) > 0 && f.fallback == nil // behind an embedded pointer
+	mayStayNil := len(f.pointers) > 0 && f.fallback == nil // behind an embedded pointer
 	needsVisit := f.plan.converts() && (f.defaulted() || f.plan.held().standIn != nil)
 	if !f.optional || dependsOnOthers || mayStayNil || needsVisit {
 		return

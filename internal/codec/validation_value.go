@@ -14,6 +14,9 @@ import (
 
 // value compiles the check of a value of p that has the given rules, or returns nil.
 func (v *validation) value(p *plan, text string, at location) check {
+	if p.onlyIfSent {
+		return v.ifSent(p, text, at)
+	}
 	tag, held := rules.Parse(text), p.held()
 	if tag.Has("-") {
 		return nil
@@ -31,7 +34,7 @@ func (v *validation) value(p *plan, text string, at location) check {
 		return nil
 	case inside == nil:
 		return func(r *report, value mem.Ptr, parent any) { own(r, value, parent) }
-	case isPatch(p.typ.Type):
+	case p.kind == wip.KindUnion && p.inner != nil: // a Patch
 		inside = inPayload(inside)
 	}
 	skipsEmpty := tag.SkipsEmpty() && !p.nullable
@@ -48,12 +51,26 @@ func (v *validation) value(p *plan, text string, at location) check {
 	}
 }
 
+// ifSent compiles the check of a parameter of Expose's update.
+func (v *validation) ifSent(p *plan, text string, at location) check {
+	run := v.value(p.inner, text, at)
+	if run == nil {
+		return nil
+	}
+	return func(r *report, cell mem.Ptr, parent any) {
+		if value, sent := p.open(cell); sent {
+			run(r, value, parent)
+		}
+	}
+}
+
 // An ownCheck applies the rules on a value itself, and reports whether they hold.
 type ownCheck func(r *report, value mem.Ptr, parent any) bool
 
 // own compiles the rules on a value itself, or returns nil if they test nothing.
 func (v *validation) own(p *plan, list []string, at location) ownCheck {
-	if len(list) == 0 || !p.held().decimal || v.comparesByItself(p) {
+	testsNothing := !slices.ContainsFunc(list, func(rule string) bool { return !rules.IsDirective(rule) })
+	if testsNothing || !p.held().decimal || v.comparesByItself(p) {
 		return v.byValidator(p, list, at)
 	}
 	var comparisons, others []string

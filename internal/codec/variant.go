@@ -186,7 +186,8 @@ func (c *compiler) union(t reflect.Type, notes *Notes, where string) *plan {
 			return err
 		}
 		if impl := notes.Cases[i]; !value.IsValid() {
-			if value = reflect.New(Pointee(impl)); impl.Kind() != reflect.Pointer {
+			value = reflect.New(Pointee(impl))
+			if impl.Kind() != reflect.Pointer {
 				value = value.Elem()
 			}
 		}

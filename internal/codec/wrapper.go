@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -38,8 +39,8 @@ func wrapperOf(t reflect.Type) *wrapper {
 	var w *wrapper
 	if t.NumField() == 1 && t.Field(0).Anonymous {
 		w = wrapperOf(t.Field(0).Type) // it lies at offset 0, so its offsets hold
-	} else if w = sqlWrapperOf(t); w == nil {
-		w = optionWrapperOf(t)
+	} else {
+		w = cmp.Or(sqlWrapperOf(t), optionWrapperOf(t))
 	}
 	wrappers.Store(t, w)
 	return w

@@ -38,6 +38,7 @@ func Expose(t *engine.Tree, registry *interfaces.Registry, path string, value an
 	for _, typ := range types {
 		compiled, err := codec.CompileExposed(reflect.PointerTo(typ), settings.Catalog)
 		if err == nil && len(compiled.Methods) == 0 {
+			registry.Skip(path, compiled)
 			continue
 		}
 		handle := registry.Add(path, codec.SnakeCase(names[typ]), compiled, settings.Mutable, err)

@@ -36,6 +36,9 @@ func (d *Definition) Accepts(publisher Publisher) error {
 	return nil
 }
 
+// Omissions returns what registry.Lenient has left out of a registered Definition.
+func (d *Definition) Omissions() []codec.Omission { return d.bindings.compiled.Omissions }
+
 // MayMeet reports whether values of type t could publish a registered Definition,
 // perhaps in a mount that is yet to come, or be in one of its results.
 func (d *Definition) MayMeet(t reflect.Type) bool {

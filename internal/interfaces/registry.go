@@ -81,6 +81,14 @@ func (r *Registry) Add(scope, name string, compiled *codec.Interface, mutable bo
 	return r.add(scope, name, def, errors.Join(mistakes, r.admit(def)))
 }
 
+// Skip shows admit an Interface that has no operations and so is not registered,
+// since the Host reports there what was left out of it.
+func (r *Registry) Skip(scope string, compiled *codec.Interface) {
+	if len(compiled.Omissions) > 0 {
+		_ = r.admit(reflected(scope, "", compiled, false)) // nothing is published, so no policy matters
+	}
+}
+
 // define returns the prototype's Definition, which beside an error is only a draft.
 func (r *Registry) define(scope, name string, prototype any, options Options) (*Definition, error) {
 	t, err := typeOf(prototype)

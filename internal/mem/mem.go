@@ -1,7 +1,18 @@
 // Package mem reads and writes Go values by address. It is the module's only
-// use of unsafe: plans work out offsets once and then skip reflect.Value, whose
-// checks on every field would cost more than the encoding itself. It also
-// reaches unexported fields, which validators must cover.
+// use of unsafe. It reaches the unexported fields of wrappers such as mo.Option,
+// and lets plans work out offsets once and then skip reflect.Value.
+//
+// Each part stays only while it saves 5% of some workload. Counted in instructions,
+// for 100 values, plain reflection costs this much more:
+//
+//	plans that pass a reflect.Value   14% to write records, 4% to read them
+//	no Pointer                        15% to write times, 26% to write converted values
+//	no Box                            110% to write enums, 52% to validate records
+//	no Unbox                          59% to write unions
+//	no NewItems or At for a map       63% to write a map
+//	no At                             56% to write wrappers, 64% for anys, 31% to check sizes
+//
+// BenchmarkValues in package codec has such workloads.
 //
 // Every function trusts its caller that an address holds the type named.
 package mem

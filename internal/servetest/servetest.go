@@ -18,13 +18,12 @@ import (
 // Path is where the value is mounted.
 const Path = "/it"
 
-var reference = wip.Reference{Scope: wip.Root, Name: "it"}
-
 // A Setup is what a Host needs besides the value.
 type Setup struct {
 	Options    []registry.Option
 	Middleware []wiphost.Middleware
-	Prototype  any // the value itself, if nil
+	Prototype  any  // the value itself, if nil
+	Expose     bool // in place of Register and Mount
 }
 
 // A Served is a value behind a Host.
@@ -35,6 +34,7 @@ type Served struct {
 
 	t         testing.TB
 	schema    *wip.Schema
+	reference wip.Reference
 	validator wip.Optional
 }
 
@@ -46,13 +46,21 @@ func (s Setup) Try(t testing.TB, value any) (*Served, error) {
 	if s.Prototype == nil {
 		s.Prototype = value
 	}
-	host.Mount(Path, value, host.Register(string(reference.Scope), reference.Name, s.Prototype, s.Options...))
+	if s.Expose {
+		host.Expose(Path, value, s.Options...)
+	} else {
+		host.Mount(Path, value, host.Register(string(wip.Root), "it", s.Prototype, s.Options...))
+	}
 	host.Use(s.Middleware...)
 	var err error
 	if served.Host, err = host.As(nil); err != nil {
 		return nil, err
 	}
-	fetched, err := served.Host.FetchInterface(t.Context(), reference)
+	observed, err := served.Host.Observe(t.Context(), Path, 0)
+	require.NoError(t, err)
+	require.Len(t, observed.Object.Interfaces, 1)
+	served.reference = observed.Object.Interfaces[0]
+	fetched, err := served.Host.FetchInterface(t.Context(), served.reference)
 	require.NoError(t, err)
 	served.Descriptor, err = wip.ParseDescriptor(fetched.Descriptor.AppendJSON(nil))
 	require.NoError(t, err)
@@ -84,7 +92,7 @@ func With(options ...registry.Option) Setup { return Setup{Options: options} }
 func (s *Served) Call(operation, arguments string) (string, *wip.Failure) {
 	s.t.Helper()
 	result, err := s.Host.CallOperation(s.t.Context(), wip.Call{
-		Path: Path, Interface: reference, InterfaceValidator: s.validator, Operation: operation, Arguments: []byte(arguments),
+		Path: Path, Interface: s.reference, InterfaceValidator: s.validator, Operation: operation, Arguments: []byte(arguments),
 	})
 	if err != nil {
 		var failure *wip.Failure
