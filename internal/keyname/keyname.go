@@ -1,6 +1,6 @@
 // Package keyname turns the key of a map, a slice's item or a store's record
 // into the name of an Object, and back. Each key has one name, which is the one
-// that encoding/json gives it as the key of a map.
+// that encoding/json gives it as the key of a map, escaped where that is no name.
 package keyname
 
 import (
@@ -64,24 +64,25 @@ func (n *Naming) Name(key reflect.Value) string {
 		if err != nil {
 			return ""
 		}
-		return string(text)
+		return Escape(string(text))
 	case key.CanInt():
 		return strconv.FormatInt(key.Int(), 10)
 	case key.CanUint():
 		return strconv.FormatUint(key.Uint(), 10)
 	}
-	return key.String()
+	return Escape(key.String())
 }
 
 // Parse is the inverse of [Naming.Name]. A name that does not parse, overflows or
 // is another spelling, such as "007", does not come back the same, and is no key.
 func (n *Naming) Parse(name string) (reflect.Value, bool) {
 	key := reflect.New(n.typ).Elem()
+	text, isName := Unescape(name)
 	switch {
-	case !n.canParse:
+	case !n.canParse || !isName:
 		return key, false
 	case n.marshals:
-		if key.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(name)) != nil {
+		if key.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) != nil {
 			return key, false
 		}
 	case key.CanInt():
@@ -91,7 +92,7 @@ func (n *Naming) Parse(name string) (reflect.Value, bool) {
 		number, _ := strconv.ParseUint(name, 10, 64)
 		key.SetUint(number)
 	default:
-		key.SetString(name)
+		key.SetString(text)
 	}
 	return key, n.Name(key) == name
 }
