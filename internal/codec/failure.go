@@ -72,7 +72,7 @@ func (f *DomainFailure) match(cause error) (payload mem.Ptr, ok bool) {
 }
 
 // appendFailure appends the case that cause stands for, or returns cause.
-func (m *Method) appendFailure(ctx context.Context, b []byte, cause error) ([]byte, Outcome, error) {
+func (m *Method) appendFailure(ctx context.Context, b []byte, cause error) ([]byte, ResultKind, error) {
 	for _, failure := range m.failures {
 		if payload, ok := failure.match(cause); ok {
 			b, err := m.returns.cases[failure.index].encode(ctx, b, payload)

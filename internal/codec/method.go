@@ -58,12 +58,12 @@ func (m *Method) Decode(ctx context.Context, arguments []byte, nesting int) (any
 	return m.args.typ.Pointer(p), decodeInto(ctx, m.args, p, arguments, nesting)
 }
 
-// An Outcome is how a method that returned ended.
-type Outcome int
+// A ResultKind says whether a result is a success or a domain failure.
+type ResultKind int
 
 const (
 	// Succeeded means that the result is the method's own.
-	Succeeded Outcome = iota
+	Succeeded ResultKind = iota
 	// Failed means that the result is a case for a domain failure.
 	Failed
 )
@@ -84,7 +84,7 @@ type MethodContext interface{ Returned() context.Context }
 
 // Invoke calls fn, the method as [Interface.Bind] found it, on receiver with
 // what Decode returned, and appends the result to b.
-func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args any, b []byte) ([]byte, Outcome, error) {
+func (m *Method) Invoke(ctx context.Context, fn reflect.Value, receiver, args any, b []byte) ([]byte, ResultKind, error) {
 	if m.update != nil {
 		m.update(mem.Target(receiver), mem.Target(args))
 		return append(b, "null"...), Succeeded, nil

@@ -42,7 +42,7 @@ type Invoker interface {
 	// Decode checks raw arguments and returns them as Invoke wants them.
 	Decode(ctx context.Context, arguments []byte, nesting int) (any, error)
 	// Invoke runs the operation on target and appends its result to b.
-	Invoke(ctx context.Context, target, args any, b []byte) ([]byte, codec.Outcome, error)
+	Invoke(ctx context.Context, target, args any, b []byte) ([]byte, codec.ResultKind, error)
 	// String names the operation in logs.
 	String() string
 }

@@ -90,7 +90,7 @@ type method struct {
 	index    int
 }
 
-func (m *method) Invoke(ctx context.Context, target, args any, b []byte) ([]byte, codec.Outcome, error) {
+func (m *method) Invoke(ctx context.Context, target, args any, b []byte) ([]byte, codec.ResultKind, error) {
 	bound := m.bindings.of(reflect.TypeOf(target))
 	if bound.err != nil {
 		return b, codec.Succeeded, bound.err

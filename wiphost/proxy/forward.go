@@ -55,7 +55,7 @@ func (forward) Decode(ctx context.Context, arguments []byte, nesting int) (any, 
 	return sent, nil
 }
 
-func (forward) Invoke(ctx context.Context, _, _ any, b []byte) ([]byte, codec.Outcome, error) {
+func (forward) Invoke(ctx context.Context, _, _ any, b []byte) ([]byte, codec.ResultKind, error) {
 	n, o := called(ctx)
 	result, err := o.send(ctx, o.upstreamCall(), o.iface.schema())
 	switch wip.CodeOf(err) {
