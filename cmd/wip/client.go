@@ -70,7 +70,9 @@ func clientGenerator(lang, out string) (func([]clientgen.Interface) (*clientgen.
 		return clientgen.TypeScript, nil
 	case "go", "golang":
 		pkg, err := clientgen.GoPackage(out)
-		return func(interfaces []clientgen.Interface) (*clientgen.Client, error) { return clientgen.Go(pkg, interfaces) }, err
+		return func(interfaces []clientgen.Interface) (*clientgen.Client, error) {
+			return clientgen.Go(pkg, interfaces)
+		}, err
 	}
 	return nil, usagef("--lang must be go or ts")
 }
