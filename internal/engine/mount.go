@@ -17,6 +17,7 @@ import (
 type mounted struct {
 	Subtree
 	path     wip.Path
+	serial   uint64         // no other mount of the Tree has had it
 	promises guard.Promises // of its Guard
 	salt     token.Identity // sets apart the identities that its Objects give
 
@@ -119,7 +120,7 @@ func (t *Tree) open(path wip.Path, value any, options *mountopt.Settings, replac
 	if err != nil {
 		return nil, err
 	}
-	m := &mounted{Subtree: *subtree, path: path, salt: t.secret.Derive(token.ForMount, string(path))}
+	m := &mounted{Subtree: *subtree, path: path, serial: t.mountings.Add(1), salt: t.secret.Derive(token.ForMount, string(path))}
 	if m.Guard == nil {
 		m.Guard = at.Guard
 	}

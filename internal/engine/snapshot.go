@@ -127,6 +127,8 @@ func (n *Node) appendWrites(data []byte, s *Snapshot) ([]byte, error) {
 	add := func(count uint64) { data = binary.LittleEndian.AppendUint64(data, count) }
 	add(n.readCounter(&counters.resolved))
 	add(n.readCounter(&counters.below))
+	// An earlier mount of the same value may have had another Guard, with other Updates.
+	add(n.mount.serial)
 	add(n.mount.Guard.Updates(n.path))
 	for above := n.parent; above != nil; above = above.parent {
 		if above.facts.PartOfParent {

@@ -42,6 +42,7 @@ type Tree struct {
 	root        *slot
 	slots       sync.Map      // wip.Path to *slot
 	changes     atomic.Uint64 // counts changes to the slots
+	mountings   atomic.Uint64 // counts the mounts that there have been
 	prefetching atomic.Int32  // counts the mounts that have a Prefetch
 
 	mu       sync.Mutex // guards changes to the slots, and each slot's children
