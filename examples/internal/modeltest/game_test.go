@@ -22,10 +22,15 @@ type game struct {
 
 	meanings  map[string]string
 	tokens    map[meaning]string
+	spellings map[string]spelling
 	owners    map[string]*thing // by signature
 	sightings map[wip.Path][]sighting
 	fetches   map[wip.Reference][]wip.Interface
 	held      []held
+
+	lastCall         wip.Path
+	justFetched      wip.Interface // since the last call
+	upstreamRequests int           // that the proxy has made
 }
 
 type sighting struct {
@@ -56,7 +61,11 @@ func (g *game) inner(path wip.Path) wip.Path {
 var (
 	mountPaths = []wip.Path{"/a", "/b", "/a/x", "/b/y"}
 	paths      = []wip.Path{"/a/x", "/a", "/a/y", "/b/x", "/b", "/b/y", "/a/x/x", "/a/y/x", "/a/y/y", "/b/x/x", "/b/y/y", "/"}
-	guards     = map[kind][]string{tagged: {"lock", "each"}, named: {"lock", "each"}, anonymous: {"lock", "each"}, free: {"none"}, bare: {"none"}, row: {"SQL"}}
+	locks      = []string{"lock", "own", "each"}
+	stores     = []string{"SQL", "transact"}
+	guards     = map[kind][]string{
+		tagged: locks, opaque: locks, named: locks, anonymous: locks, free: {"none"}, bare: {"none"}, row: stores, record: stores,
+	}
 )
 
 func pick[T any](g *game, label string, from ...T) T {
@@ -84,10 +93,12 @@ func (g *game) path() wip.Path {
 	return g.occupied()
 }
 
-// thing picks a new thing, or one that is or was somewhere else.
+// thing picks a new thing, or one that is or was somewhere else. One that is partly
+// compared keeps to one parent: the Host counts the writes along the path that it
+// is asked about, and cannot know of another.
 func (g *game) thing(k kind, level int) *thing {
 	old := slices.DeleteFunc(slices.Clone(g.things), func(t *thing) bool { return t.kind != k || t.level != level })
-	if len(old) > 0 && pick(g, "alias", false, true) {
+	if len(old) > 0 && !k.partlyCompared() && pick(g, "alias", false, true) {
 		g.tally["alias"]++
 		return pick(g, "thing", old...)
 	}
@@ -111,7 +122,7 @@ func (g *game) mountAt(path wip.Path, t *thing) {
 }
 
 func (g *game) mountAnything(path wip.Path) {
-	g.mountAt(path, g.thing(pick(g, "kind", tagged, named, anonymous, row, free, bare), 0))
+	g.mountAt(path, g.thing(pick(g, "kind", kinds...), 0))
 }
 
 func (g *game) mounted() wip.Path { return pick(g, "mount", slices.Sorted(maps.Keys(g.mounts))...) }
@@ -136,6 +147,7 @@ func (g *game) changes() map[string]func() {
 			}
 			parent.adopt(pick(g, "name", "x", "y"), g.thing(parent.kind, parent.level+1))
 		},
+		"update":            g.update,
 		"hide an Object":    func() { t := g.thingAt(g.occupied()); g.secret[t] = !g.secret[t] },
 		"hide an Interface": func() { t := g.thingAt(g.occupied()); g.plain[t] = !g.plain[t] },
 		"register": func() {
@@ -160,6 +172,22 @@ func (g *game) changes() map[string]func() {
 			delete(g.interfaces, i.name)
 		},
 	}
+}
+
+// update changes a thing under its mount's lock, as code outside the Host does.
+func (g *game) update() {
+	path := g.occupied()
+	m, t := g.mountOf(path), g.thingAt(path)
+	if !m.exclusive() {
+		g.t.Skip("its Guard has no Update")
+	}
+	run := g.host.Update
+	if m.guard == "own" {
+		run = g.ownLock.Update
+	}
+	named := pick(g, "named paths", nil, []wip.Path{path}, []wip.Path{path.Parent()})
+	require.NoError(g.t, run(g.t.Context(), t.bump, named...))
+	g.updates = append(g.updates, update{m.guard, append(named, wip.Root)[0]})
 }
 
 // requests are what callers do. The referee judges each answer.
@@ -204,7 +232,9 @@ func recall[T any](g *game, label string, seen []T) (one T) {
 func (g *game) call() {
 	caller, path := g.caller(), g.path()
 	ref := g.reference(path)
-	if !g.seldom("unobserved") {
+	if pick(g, "again", false, false, false, true) && g.lastCall != "" {
+		path, ref = g.lastCall, g.reference(g.lastCall) // with the validator of its answer
+	} else if !g.seldom("unobserved") {
 		_, _ = g.hosts[caller].Observe(g.t.Context(), g.outer(path), 0)
 	}
 	if pick(g, "fetch", true, true, false) {
@@ -226,6 +256,7 @@ func (g *game) call() {
 		)()
 	}
 	_, _ = g.hosts[caller].CallOperation(g.t.Context(), call)
+	g.lastCall = path
 	if seen.validator.Present {
 		g.ranOnlyOn(seen.thing)
 	}

@@ -44,7 +44,7 @@ func (w *world) find(caller string, path wip.Path) *object {
 		o.thing, o.mount = m.thing, m
 	case w.inSkeleton(path): // a plain parent is there only for the mounts that the caller sees
 		for at, below := range w.mounts {
-			if path.Contains(at) && (caller != guest || !w.secret[below.thing]) {
+			if path.Contains(at) && !w.hides(caller, below.thing) {
 				return o
 			}
 		}
@@ -52,7 +52,7 @@ func (w *world) find(caller string, path wip.Path) *object {
 		o.thing, o.mount = parent.thing.kid(path.Name()), parent.mount
 	}
 	t := o.thing
-	if t == nil || caller == guest && w.secret[t] {
+	if t == nil || w.hides(caller, t) {
 		return nil
 	}
 	o.description = t.description()
@@ -68,14 +68,38 @@ func (w *world) find(caller string, path wip.Path) *object {
 	} else {
 		identity += fmt.Sprint(" below ", o.mount.thing.serial())
 	}
-	if o.mount.guard != "none" {
-		count, err := t.load(w.t.Context())
-		require.NoError(w.t, err)
-		o.validator = fmt.Sprint(identity, o.description, o.interfaces, " count ", count, " writes ", w.writes[t])
-	} else if o.ref != "" {
-		o.validator = fmt.Sprint(identity, o.description, o.interfaces)
+	if o.mount.guard != "none" || o.ref != "" {
+		o.validator = fmt.Sprint(identity, o.description, o.interfaces, w.stateAt(path, o))
 	}
 	return o
+}
+
+// stateAt returns the state of o. Its validator changes when that does, and only then.
+func (w *world) stateAt(path wip.Path, o *object) string {
+	if o.mount.guard == "none" {
+		return ""
+	}
+	t := o.thing
+	count, err := t.load(w.t.Context())
+	require.NoError(w.t, err)
+	state := fmt.Sprint(" count ", count)
+	if t.kind.versioned() {
+		return state
+	}
+	state += fmt.Sprint(" writes ", w.writes[t].own)
+	if !t.kind.partlyCompared() {
+		return state
+	}
+	state += fmt.Sprint(" resolved ", w.writes[t].resolved, " below ", w.writes[t].below, " mounting ", o.mount.serial)
+	for _, above := range w.ancestors(path) {
+		state += fmt.Sprint(" above ", w.writes[above].own, w.writes[above].resolved)
+	}
+	for i, u := range slices.Backward(w.updates) {
+		if u.guard == o.mount.guard && u.path.Contains(path) {
+			return state + fmt.Sprint(" update ", i)
+		}
+	}
+	return state
 }
 
 // scopeOf returns the scope under which an Object at path would list the Interface.
@@ -148,22 +172,87 @@ func (w *world) faults(caller string, call wip.Call) (codes []wip.Code) {
 	return codes
 }
 
-// outcome returns the code of an operation that runs on t, and counts its write.
-func (w *world) outcome(t *thing, operation string) (code wip.Code) {
+// outcome returns the code of an operation that runs on the Object at path, and
+// counts its write.
+func (w *world) outcome(caller string, path wip.Path, operation string) (code wip.Code) {
+	o := w.find(caller, path)
 	switch operation {
-	case "read":
+	case "read", "list":
+		return ""
+	case "show":
+		if w.hides(caller, o.thing.shown()) {
+			return wip.CodeInternal
+		}
 		return ""
 	case "read_badly":
 		return wip.CodeInternal
 	case "refuse":
 		return wip.CodeResourceLimitExceeded
-	case "fail", "panic", "garble":
-		if code = wip.CodeOperationOutcomeUnknown; t.kind == row {
-			code = wip.CodeInternal // it is rolled back
+	case "cheat":
+		if !o.mount.exclusive() {
+			return wip.CodeResourceLimitExceeded
 		}
+		code = wip.CodeOperationOutcomeUnknown
+	case "fail", "panic", "garble", "mix":
+		if o.thing.kind.inDatabase() {
+			return wip.CodeInternal // it is rolled back
+		}
+		code = wip.CodeOperationOutcomeUnknown
+	case "decline":
+		if o.thing.kind.inDatabase() {
+			return "" // it is rolled back too
+		}
+	case "nudge":
+		entry := path.Parent().Child("y")
+		if !w.resolves(caller, path, entry) {
+			return wip.CodeInvalidArguments
+		}
+		w.writes[w.thingAt(entry)].resolved++
+		w.countBelow(entry)
 	}
-	if t.kind == tagged { // the others give a version, which is all their state
-		w.writes[t]++
-	}
+	w.writes[o.thing].own++
+	w.countBelow(path)
 	return code
+}
+
+func (w *world) countBelow(path wip.Path) {
+	for _, above := range w.ancestors(path) {
+		w.writes[above].below++
+	}
+}
+
+func (w *world) hides(caller string, t *thing) bool { return caller == guest && w.secret[t] }
+
+// resolves reports whether a method of the Object at path can resolve its sibling at entry.
+func (w *world) resolves(caller string, path, entry wip.Path) bool {
+	from, to := w.find(caller, path), w.find(caller, entry)
+	if to == nil || to.thing == nil || to.mount.guard != from.mount.guard {
+		return false
+	}
+	sameLock := entry == path || to.mount == from.mount && to.thing == from.thing && to.ref != ""
+	return from.mount.guard != "each" || sameLock
+}
+
+// result returns the JSON with which an operation on t answers, when it is called at path.
+func (w *world) result(caller string, t *thing, path wip.Path, operation string) string {
+	cardOf := func(t *thing) string { return fmt.Sprintf(`{"serial":%d}`, t.serial()) }
+	switch operation {
+	case "decline":
+		return `{"$case":"declined"}`
+	case "show":
+		return cardOf(t.shown())
+	case "list":
+		var all, byName []string
+		var x string
+		for _, name := range []string{"x", "y"} {
+			if kid := t.kid(name); kid != nil && !w.hides(caller, kid) {
+				all, byName = append(all, cardOf(kid)), append(byName, fmt.Sprintf(`{"key":%q,"value":%s}`, name, cardOf(kid)))
+				if name == "x" {
+					x = `,"x":` + cardOf(kid)
+				}
+			}
+		}
+		return fmt.Sprintf(`{"all":[%s],"by_name":[%s]%s}`, strings.Join(all, ","), strings.Join(byName, ","), x)
+	}
+	return fmt.Sprintf(`{"at":%q}`, path)
 }

@@ -82,6 +82,27 @@ func behindGateway(t *rapid.T, prefix wip.Path, upstreams map[string]wip.Host) m
 	return map[string]wip.Host{owner: direct(t, gateway, owner), guest: direct(t, gateway, guest)}
 }
 
+// counting is an upstream that counts the proxy's requests.
+type counting struct {
+	next wip.Host
+	game *game
+}
+
+func (c counting) Observe(ctx context.Context, path wip.Path, depth uint32) (wip.Observation, error) {
+	c.game.upstreamRequests++
+	return c.next.Observe(ctx, path, depth)
+}
+
+func (c counting) FetchInterface(ctx context.Context, ref wip.Reference) (wip.Interface, error) {
+	c.game.upstreamRequests++
+	return c.next.FetchInterface(ctx, ref)
+}
+
+func (c counting) CallOperation(ctx context.Context, call wip.Call) (wip.Result, error) {
+	c.game.upstreamRequests++
+	return c.next.CallOperation(ctx, call)
+}
+
 // play runs games, with a proxy at prefix unless that is empty.
 func play(t *testing.T, prefix wip.Path, reach way) {
 	t.Parallel()
@@ -96,14 +117,14 @@ func play(t *testing.T, prefix wip.Path, reach way) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := &game{
 			world: newWorld(t, db), prefix: prefix, tally: tally, hosts: map[string]wip.Host{}, clients: map[string]*client.Client{},
-			meanings: map[string]string{}, tokens: map[meaning]string{}, owners: map[string]*thing{},
+			meanings: map[string]string{}, tokens: map[meaning]string{}, owners: map[string]*thing{}, spellings: map[string]spelling{},
 			sightings: map[wip.Path][]sighting{}, fetches: map[wip.Reference][]wip.Interface{},
 		}
 		g.mountAnything("/a")
 		g.mountAnything("/b")
 		hosts := map[string]wip.Host{owner: reach(t, g.host, owner), guest: reach(t, g.host, guest)}
 		if prefix != "" {
-			hosts = behindGateway(t, prefix, hosts)
+			hosts = behindGateway(t, prefix, map[string]wip.Host{owner: counting{hosts[owner], g}, guest: counting{hosts[guest], g}})
 		}
 		for _, caller := range []string{owner, guest} {
 			g.hosts[caller] = referee{g, caller, hosts[caller]}
@@ -112,7 +133,7 @@ func play(t *testing.T, prefix wip.Path, reach way) {
 		t.Repeat(g.actions())
 	})
 	if !t.Failed() {
-		requireEverythingOccurred(t, tally)
+		requireEverythingOccurred(t, tally, prefix != "")
 	}
 }
 
@@ -131,14 +152,19 @@ func (g *game) actions() map[string]func(*rapid.T) {
 		"call":   run(requests, "call"),
 		"client": run(requests, "client calls", "client calls", "client calls", "client observes", "client looks up"),
 		"ask":    run(requests, "call", "observe a path", "fetch"),
-		"change": run(changes, append(slices.Sorted(maps.Keys(changes)), "mount", "adopt", "register")...),
+		"change": run(changes, append(slices.Sorted(maps.Keys(changes)), "mount", "adopt", "register", "update", "update", "hide an Object")...),
 	}
 }
 
-func requireEverythingOccurred(t *testing.T, tally map[string]int) {
+func requireEverythingOccurred(t *testing.T, tally map[string]int, proxied bool) {
 	wanted := []string{
 		"alias", "client ran", "client spared another Object",
 		"observe not_found", "fetch_interface", "fetch_interface interface_not_found", "call_operation",
+		"second spelling accepted", "nudge gave", "nudge gave invalid_arguments", "show gave", "show gave internal",
+		"cheat gave operation_outcome_unknown", "cheat gave resource_limit_exceeded",
+	}
+	if proxied {
+		wanted = append(wanted, "one request")
 	}
 	wanted = slices.AppendSeq(slices.AppendSeq(wanted, maps.Keys(new(game).changes())), maps.Keys(new(game).requests()))
 	for code := range strings.FieldsSeq(`invalid_request not_found validator_mismatch interface_mismatch

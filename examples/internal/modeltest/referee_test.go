@@ -41,6 +41,23 @@ func (g *game) learn(of, text string, token wip.Optional) {
 	g.meanings[token.Value], g.tokens[meaning{of, text}] = text, token.Value
 }
 
+// A validator has two spellings. Observations show the first. A call answers with
+// the second while its caller's description of the Object is out of date.
+type spelling string
+
+const first, second spelling = "first", "second"
+
+// spelled holds that a validator's text is only ever one of its spellings.
+func (g *game) spelled(token wip.Optional, as spelling) {
+	if !token.Present {
+		return
+	}
+	if known, ok := g.spellings[token.Value]; ok {
+		require.Equal(g.t, known, as, "one text is both spellings of a validator")
+	}
+	g.spellings[token.Value] = as
+}
+
 func (g *game) meaningOf(token wip.Optional) wip.Optional {
 	if token.Value = g.meanings[token.Value]; token.Value == "" {
 		token.Value = "nothing"
@@ -85,6 +102,7 @@ func (r referee) compare(path wip.Path, depth uint32, got wip.Observation) {
 	require.Equal(r.t, want.interfaces, interfaces, path)
 	r.learn("the ref at "+string(path), want.ref, got.Object.Ref)
 	r.learn("the validator at "+string(path), want.validator, got.Object.Validator)
+	r.spelled(got.Object.Validator, first)
 	r.owners[signature(got.Object)] = want.thing
 	r.sightings[path] = append(r.sightings[path], sighting{got.Object.Validator, want.thing})
 
@@ -126,11 +144,13 @@ func (r referee) FetchInterface(ctx context.Context, ref wip.Reference) (wip.Int
 	var operations []string
 	for _, op := range got.Descriptor.Operations {
 		operations = append(operations, op.Name)
+		require.Equal(r.t, slices.Contains(readOnlyNames, op.Name), op.ReadOnly(), "is %s marked as read-only?", op.Name)
 	}
 	require.Equal(r.t, slices.Sorted(slices.Values(want.operations)), slices.Sorted(slices.Values(operations)))
 	r.learn("the ref at "+string(ref.Scope), want.scopeRef, got.ScopeRef)
 	r.learn(fmt.Sprint("the validator of ", ref), want.validator, got.Validator)
 	r.fetches[ref] = append(r.fetches[ref], got)
+	r.justFetched = got
 	return got, nil
 }
 
@@ -142,46 +162,72 @@ func (r referee) CallOperation(ctx context.Context, sent wip.Call) (wip.Result, 
 	var before *object
 	var runs []*thing
 	if faults := r.faults(r.caller, call); len(faults) > 0 {
-		want = r.first(faults)
+		want = r.reported(faults)
 	} else {
 		before = r.find(r.caller, call.Path)
-		want, runs = r.outcome(before.thing, call.Operation), []*thing{before.thing}
+		want, runs = r.outcome(r.caller, call.Path, call.Operation), []*thing{before.thing}
 		r.tally["ran "+call.Operation]++
+		r.tally[strings.TrimSpace(fmt.Sprint(call.Operation, " gave ", want))]++
 		r.tally[fmt.Sprint("ran on ", before.thing.kind, " under ", before.mount.guard)]++
 	}
-	state := r.state()
+	state, requests := r.state(), r.upstreamRequests
 	r.ran = nil
 
 	got, err := r.next.CallOperation(ctx, sent)
 
 	r.expect(wip.RouteCallOperation, want, err)
 	require.True(r.t, slices.Equal(runs, r.ran), "it ran on %d things, or on another", len(r.ran))
+	if before != nil && r.prefix != "" && r.usesLastFetch(sent) {
+		require.Equal(r.t, 1, r.upstreamRequests-requests, "the proxy has the Descriptor, and needs one request")
+		r.tally["one request"]++
+	}
+	r.justFetched = wip.Interface{}
 	if err != nil {
 		if want != wip.CodeOperationOutcomeUnknown {
 			require.Equal(r.t, state, r.state(), "%s had an effect", want)
 		}
 		return got, err
 	}
-	result := fmt.Sprintf(`{"at":%q}`, sent.Path)
-	if call.Operation == "decline" {
-		result = `{"$case":"declined"}`
-	}
-	require.JSONEq(r.t, result, string(got.Value))
-
-	validator, after := "", r.find(r.caller, call.Path)
-	if after != nil && after.thing == before.thing && after.description == before.description && slices.Equal(after.interfaces, before.interfaces) {
-		validator = after.validator
-	}
-	if call.Operation == "decline" && before.thing.kind == row && !sent.Validator.Present && !got.Validator.Present {
-		return got, nil // it is rolled back, and nobody had asked for the validator
-	}
-	r.learn("the validator at "+string(call.Path), validator, got.Validator)
+	require.JSONEq(r.t, r.result(r.caller, before.thing, sent.Path, call.Operation), string(got.Value))
+	r.judgeValidator(sent, before, got.Validator)
 	return got, nil
 }
 
-// first returns the fault that is reported. A proxy cannot know which validators
+// usesLastFetch reports whether the call names the Interface as it has just been fetched.
+func (r referee) usesLastFetch(sent wip.Call) bool {
+	fetched := r.justFetched
+	return sent.Interface == fetched.Reference && sent.InterfaceValidator == fetched.Validator && sent.ScopeRef == fetched.ScopeRef
+}
+
+// judgeValidator holds the validator in a call's answer. Before is the Object that it ran on.
+func (r referee) judgeValidator(sent wip.Call, before *object, got wip.Optional) {
+	path := r.inner(sent.Path)
+	rolledBack := sent.Operation == "decline" && before.thing.kind.inDatabase()
+	if rolledBack && !sent.Validator.Present && !got.Present {
+		return // nobody had asked for the validator
+	}
+	after := r.find(r.caller, path)
+	if after == nil || after.thing != before.thing || !slices.Equal(after.interfaces, before.interfaces) {
+		require.False(r.t, got.Present, "the Object is gone, or lists other Interfaces")
+		return
+	}
+	of, as := "the validator at "+string(path), first
+	if after.description != before.description || r.spellings[sent.Validator.Value] == second {
+		of, as = "the second spelling of "+of, second
+	}
+	r.learn(of, after.validator, got)
+	r.spelled(got, as)
+	if got.Present {
+		r.sightings[path] = append(r.sightings[path], sighting{got, after.thing})
+	}
+	if r.spellings[sent.Validator.Value] == second {
+		r.tally["second spelling accepted"]++
+	}
+}
+
+// reported returns the fault that is reported. A proxy cannot know which validators
 // its upstream requires, so what it finds itself comes before those.
-func (r referee) first(faults []wip.Code) wip.Code {
+func (r referee) reported(faults []wip.Code) wip.Code {
 	for _, code := range faults {
 		upstreams := code == wip.CodeValidatorRequired || code == wip.CodeInterfaceValidatorRequired || code == wip.CodePermissionDenied
 		if r.prefix == "" || !upstreams {
