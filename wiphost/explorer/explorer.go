@@ -5,12 +5,15 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"path"
 	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/wipgo/wipgo/internal/jsruntime"
 )
 
 //go:embed page
@@ -18,7 +21,7 @@ var page embed.FS
 
 const index = "index.html"
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // The system's own table can call a script text/plain, which no browser runs as a module.
@@ -46,7 +49,7 @@ func Handler() http.Handler { return http.HandlerFunc(serve) }
 
 func serve(w http.ResponseWriter, r *http.Request) {
 	name := fileName(r.URL.Path)
-	content, err := page.ReadFile("page/" + name)
+	content, err := readFile(name)
 	if err != nil {
 		http.NotFound(w, r)
 		return
@@ -69,18 +72,31 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }
 
-// fileName returns the file that a URL's path asks for, or "".
+// fileName returns the file that a URL's path asks for.
 //
 // The page links to "explorer/NAME", which is found both from /explorer and
 // from /explorer/. A redirect from one to the other would loop in a service
 // that removes trailing slashes.
 func fileName(urlPath string) string {
-	dir, name := path.Split(urlPath)
-	switch inside := dir == "" || dir == "/" || strings.HasSuffix("/"+dir, "/explorer/"); {
-	case name == "explorer", inside && name == "":
-		return index
-	case inside && name != index:
-		return name
+	const marker = "/explorer/"
+	// If the marker is absent, a router has stripped it along with the endpoint.
+	name := strings.TrimPrefix(urlPath, "/")
+	if at := strings.LastIndex("/"+name, marker); at >= 0 {
+		name = ("/" + name)[at+len(marker):]
 	}
-	return ""
+	switch {
+	case name == "", path.Base(name) == "explorer":
+		return index
+	case name == index: // its links would lead nowhere from this URL
+		return ""
+	}
+	return name
+}
+
+// readFile returns one of the page's own files, or of the client runtime that it imports.
+func readFile(name string) ([]byte, error) {
+	if module, isRuntime := strings.CutPrefix(name, "runtime/"); isRuntime {
+		return fs.ReadFile(jsruntime.FS(), module)
+	}
+	return page.ReadFile("page/" + name)
 }

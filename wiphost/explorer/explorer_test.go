@@ -1,6 +1,7 @@
 package explorer_test
 
 import (
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/jsruntime"
 	"github.com/wipgo/wipgo/wiphost/explorer"
 )
 
@@ -63,8 +65,14 @@ func TestPageFindsItsFilesWhereverItIsServed(t *testing.T) {
 	}
 }
 
+func TestPageRunsOnTheClientsRuntime(t *testing.T) {
+	want, err := fs.ReadFile(jsruntime.FS(), "wip.js")
+	require.NoError(t, err)
+	assert.Equal(t, string(want), request(explorer.Handler(), http.MethodGet, "/wip/explorer/runtime/wip.js").Body.String())
+}
+
 func TestHandlerServesNothingElse(t *testing.T) {
-	for _, path := range []string{"/wip/v1/observe", "/wip/app.js", "/wip/explorer/none.js", "/wip/explorer/..", "/wip/explorer/.", "/wip/explorer/index.html"} {
+	for _, path := range []string{"/wip/v1/observe", "/wip/app.js", "/wip/explorer/none.js", "/wip/explorer/..", "/wip/explorer/.", "/wip/explorer/index.html", "/wip/explorer/host", "/wip/explorer/runtime/../app.js"} {
 		assert.Equal(t, http.StatusNotFound, request(explorer.Handler(), http.MethodGet, path).Code, path)
 	}
 	assert.Equal(t, http.StatusMethodNotAllowed, request(explorer.Handler(), http.MethodPost, "/wip/explorer").Code)

@@ -22,7 +22,7 @@ export { Endpoint, callBody } from './endpoint.js';
 export { DomainFailure, Failure, InvalidResponse, TransportError, UnsupportedFormat, WipError } from './errors.js';
 export { ExactNumber, parseJson, stringifyJson } from './json.js';
 export { clear, expect, set } from './typed.js';
-export { WipObject, childPath, sameObject } from './object.js';
+export { WipObject, childPath, sameObject, unlessAborted } from './object.js';
 export { callAcrossDeploys, compatible } from './resend.js';
 export { Schema, isReadOnly, showsObject, summaryOf } from './schema.js';
 export { ValueError, fromBase64, isPath, toBase64 } from './value.js';

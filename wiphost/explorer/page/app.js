@@ -1,111 +1,124 @@
-// Starts the page, and ties the URL, the bar, the tree and the Object on show together.
+// Starts the page, and runs the bar: "Go to a path", the token and the tree's button.
+//
+// The page is plain ES modules, with no build step:
+//
+//   session.js   one caller's tree and pages, and which of them the URL shows
+//   host/        what the user has seen of an Object, and the calls that rest on that; no elements
+//   object/      an Object's page
+//   operation/   the panel of a read or a write
+//   form/        an input for each type
+//   value/       results, tables and files
+//   tree/        the tree at the side
+//   runtime/     the protocol: package internal/jsruntime, which TypeScript clients run on too
 
+import { parseFragment, possiblePaths } from './address.js';
 import { h, place } from './dom.js';
-import { notice } from './faults.js';
-import { ObjectView } from './object.js';
-import { fragment, fromFragment, fromText } from './path.js';
-import { credential, savedToken, useToken } from './token.js';
-import { Tree } from './tree.js';
-import { destination, observe } from './wire.js';
-
-const KEPT_VIEWS = 20;
+import { claimEntry, eraseHistory, replaceEntry } from './history.js';
+import { notice } from './notices.js';
+import { Session } from './session.js';
+import { parseToken, saveToken, savedToken, wasAdmitted } from './token.js';
 
 const byID = (id) => document.getElementById(id);
-const main = byID('main');
-const tree = new Tree(byID('tree'), go);
-const views = new Map(); // the latest last, so that Back finds forms and results as they were left
-let current;
 
-function go(path) {
-  if (path === current.subject.path) route();
-  else location.hash = fragment(path);
+let session;
+let erasing;
+
+function newSession() {
+  const token = savedToken();
+  byID('token').value = token;
+  session = new Session(token, { main: byID('main'), side: byID('side'), endpoint: byID('endpoint'), showTree });
+  return session;
 }
 
-function route() {
-  const path = fromFragment(location.hash);
-  const view = views.get(path) ?? new ObjectView(path, seen);
-  views.delete(path);
-  views.set(path, view);
-  if (views.size > KEPT_VIEWS) views.delete(views.keys().next().value);
-
-  showMenu(false);
-  if (view !== current) {
-    const { activeElement } = document;
-    const inTree = byID('tree').contains(activeElement) && activeElement.checkVisibility();
-    if (current) current.scroll = main.scrollTop;
-    place(main, view.element);
-    main.scrollTop = view.scroll ?? 0;
-    if (current && !inTree) main.focus({ preventScroll: true });
-    current = view;
-    document.title = `${view.title} · WIP Explorer`;
+/** Throws away all that the last caller saw or typed, and starts again with the saved token. */
+async function changeCaller({ lastWasAdmitted }) {
+  const { path } = parseFragment(location.hash);
+  session.end();
+  byID('goto').reset();
+  byID('goto-error').textContent = '';
+  const next = newSession();
+  if (lastWasAdmitted) erasing = eraseHistory();
+  await erasing; // also the last change's, if the token changes twice in a moment
+  if (lastWasAdmitted) {
+    await next.startNear(path);
+  } else {
+    replaceEntry(location.hash); // nobody was let in, so the URL is the user's own link
+    next.start();
   }
-  view.subject.load();
 }
 
-function seen(subject) {
-  byID('endpoint').textContent = destination.endpoint.replace(/^https?:\/\//, '');
-  if (subject !== current.subject) return;
-  if (subject.fault) tree.miss(subject.path, subject.fault.code === 'not_found');
-  else tree.reveal(subject.path, subject.sight);
+async function useToken(input) {
+  const token = input.value.trim();
+  const header = parseToken(token);
+  if (session.connection.relay && header && header.name.toLowerCase() !== 'authorization') {
+    throw new Error('Only Authorization is relayed from here. Give other headers to wip explore with -H.');
+  }
+  if (token === session.token) {
+    session.retry();
+    return;
+  }
+  const lastWasAdmitted = wasAdmitted();
+  saveToken(token);
+  await changeCaller({ lastWasAdmitted });
 }
 
-function showMenu(open) {
+async function goTo(input) {
+  const asker = session;
+  const paths = possiblePaths(input.value);
+  byID('goto').ariaBusy = 'true';
+  const found = await asker.find(paths).finally(() => (byID('goto').ariaBusy = null));
+  if (asker !== session) return;
+  if (found === undefined) throw new Error('There is no Object at this path, or it is hidden from you.');
+  input.value = '';
+  session.go(found);
+}
+
+function showTree(open) {
   byID('menu').ariaExpanded = String(open);
   document.body.classList.toggle('browsing', open);
+  if (open) session.tree.showSelection();
 }
 
-/** Gives use the text of a form's one input, and shows what it throws. */
-function handle(form, use) {
-  const [input, error] = [form.querySelector('input'), form.querySelector('.error')];
+/** Gives use the one input of a form when that is submitted, and shows what it throws. */
+function onSubmit(form, use) {
+  const error = form.querySelector('.error');
   form.addEventListener('input', () => (error.textContent = ''));
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
     try {
-      await use(input);
-    } catch ({ message }) {
-      error.textContent = message;
+      await use(form.querySelector('input'));
+    } catch ({ name, message }) {
+      if (name !== 'AbortError') error.textContent = message;
     }
   });
 }
 
-async function goTo(input) {
-  let path = fromText(input.value);
-  // A name may end in a space, but more often one was copied along with the path.
-  if (path !== path.trimEnd()) await observe(path, 0).catch(() => (path = fromText(path.trimEnd())));
-  input.value = '';
-  go(path);
-}
-
-function signIn(input) {
-  useToken(input.value);
-  if (destination.relayed && credential && credential.name.toLowerCase() !== 'authorization') {
-    useToken('');
-    throw new Error('Only Authorization is relayed from here. Give other headers to wip explore with -H.');
-  }
-  views.clear(); // they hold what another caller saw
-  views.set(current.subject.path, current);
-  tree.refresh();
-  current.subject.load();
-}
-
 function start() {
-  byID('token').value = savedToken();
-  useToken(savedToken());
-  handle(byID('goto'), goTo);
-  handle(byID('auth'), signIn);
+  onSubmit(byID('goto'), goTo);
+  onSubmit(byID('auth'), useToken);
+  // Otherwise the field could show one caller's token while the page acts as another.
   byID('token').addEventListener('blur', ({ target, relatedTarget }) => {
-    if (target.value !== savedToken() && !target.form.contains(relatedTarget)) target.form.requestSubmit();
+    if (target.value.trim() !== session.token && !target.form.contains(relatedTarget)) target.form.requestSubmit();
   });
-  byID('skip').addEventListener('click', () => main.focus());
-  byID('menu').addEventListener('click', () => showMenu(byID('menu').ariaExpanded !== 'true'));
-  addEventListener('hashchange', route);
+  byID('skip').addEventListener('click', () => byID('main').focus());
+  byID('menu').addEventListener('click', () => showTree(byID('menu').ariaExpanded !== 'true'));
+  addEventListener('popstate', () => session.followURL());
+  // The browser may have kept this page frozen while a later one in the tab took another token.
+  addEventListener('pageshow', ({ persisted }) => {
+    if (persisted && savedToken() !== session.token) changeCaller({ lastWasAdmitted: true });
+  });
   addEventListener('keydown', (event) => {
     if (event.key !== '/' || event.ctrlKey || event.metaKey || event.target.matches('input, textarea, select')) return;
     event.preventDefault();
     byID('goto-path').focus();
   });
-  route();
+  claimEntry();
+  newSession().start();
 }
 
-if (JSON.rawJSON && Uint8Array.fromBase64) start();
-else place(main, notice('refused', 'This browser is too old', undefined, h('p', {}, 'The explorer needs JSON.rawJSON and Uint8Array.fromBase64. Please update the browser.')));
+// Of all that the page uses, these came to browsers last.
+if (AbortSignal.any && Map.groupBy && CSS.supports('color', 'light-dark(red, red)')) {
+  start();
+} else {
+  place(byID('main'), notice('refused', 'This browser is too old', h('p', {}, 'Please update it to use the explorer.')));
+}

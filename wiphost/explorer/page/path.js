@@ -1,35 +1,26 @@
-// Worldspace paths, and their place in the page's URL: the fragment, which no server or log sees.
+// Worldspace paths.
 
-import { h } from './dom.js';
+import { childPath } from './runtime/wip.js';
 
 export const names = (path) => (path === '/' ? [] : path.slice(1).split('/'));
 
-export const child = (path, name) => (path === '/' ? '/' : `${path}/`) + name;
+export const lastName = (path) => names(path).at(-1) ?? 'root';
 
 export const parent = (path) => path.slice(0, path.lastIndexOf('/')) || '/';
 
 /** Returns the paths from the root down to path. */
 export const lineage = (path) => (path === '/' ? [path] : [...lineage(parent(path)), path]);
 
-export const fragment = (path) => `#/${names(path).map(encodeURIComponent).join('/')}`;
-
-export const link = (path, ...content) => h('a', { href: fragment(path) }, content);
-
-/** Returns the path in a fragment, which someone may have typed. */
-export function fromFragment(hash) {
-  // A "%" that starts no escape stands for itself.
-  const decoded = hash.slice(1).replace(/(%[0-9a-f]{2})+/gi, (escapes) =>
-    new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.fromHex(escapes.replaceAll('%', ''))));
-  return tidy(decoded);
+/** Returns path without its start, if it lies below base. */
+export function relative(path, base) {
+  const prefix = childPath(base, '');
+  return path.startsWith(prefix) && path !== base ? path.slice(prefix.length) : path;
 }
 
-/** Returns the path that someone means by text: a path, or a link to this page. */
-export function fromText(text) {
-  const [page, hash] = text.trim().split(/(?=#)/, 2);
-  if (hash && page.startsWith(`${location.origin}/`)) return fromFragment(hash);
-  const path = tidy(text.trimStart().toWellFormed());
-  if (names(path).some((name) => name === '.' || name === '..')) throw new Error('A path has no "." or ".." in it.');
-  return path;
-}
+/** Returns text with one slash before each name, and none at the end. */
+export const tidy = (text) => `/${text.split('/').filter(Boolean).join('/')}`;
 
-const tidy = (text) => `/${text.split('/').filter(Boolean).join('/')}`;
+export const isUUID = (text) => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
+
+/** Reports whether a name is a mere key, which tells a reader less than the Object's description. */
+export const isKey = (name) => /^\d+$/.test(name) || isUUID(name);
