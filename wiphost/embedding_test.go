@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/logtest"
 	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wiphost"
@@ -128,7 +129,7 @@ func TestABrowsersPreflightSucceedsBehindEchosCORS(t *testing.T) {
 
 func TestCallsWorkBehindEchosCommonMiddleware(t *testing.T) {
 	for _, size := range []int{1, 100_000} {
-		var log logbook
+		var log logtest.Log
 		text := strings.Repeat("x", size)
 		site := serveOnEcho(t, stuntHost(stuntReturning(text, nil)),
 			echomw.RequestLoggerWithConfig(echomw.RequestLoggerConfig{LogStatus: true, LogValuesFunc: func(_ echo.Context, v echomw.RequestLoggerValues) error {

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/logtest"
 	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
@@ -119,7 +120,7 @@ func (l trippedLog) Handle(ctx context.Context, r slog.Record) error {
 type minedHost struct {
 	http.Handler
 	host               *wiphost.Host
-	log                logbook
+	log                logtest.Log
 	open               atomic.Int32
 	interfaceValidator string
 }
@@ -272,6 +273,10 @@ func TestAFaultInApplicationCodeGetsItsCodeAndLeavesNothingBehind(t *testing.T) 
 	const secret = "the password"
 	for guard, options := range map[string][]tree.Option{"one lock": nil, "lock per Object": {tree.LockPerObject()}} {
 		for _, c := range minedPlaces {
+			if c.place == "WIPVersion" && c.request == "write" && options != nil {
+				// With no refusal to check against it, it is asked only after the method.
+				c.panics, c.fails, c.hangs = answersUnknown, answersNormally, answersNormally
+			}
 			for fault, f := range map[string]struct {
 				want string
 				act  func() error
@@ -344,13 +349,13 @@ type unprintableError struct{}
 func (e unprintableError) Error() string { panic(e) }
 
 func TestAnErrorThatCannotBePrintedIsStillAnsweredWhenErrorsAreRevealed(t *testing.T) {
-	var log logbook
+	var log logtest.Log
 	for _, run := range []func(context.Context) (any, error){
 		stuntReturning(nil, unprintableError{}),
 		stuntReturning(nil, (*wip.Refusal)(nil)),
 		func(context.Context) (any, error) { panic(unprintableError{}) },
 	} {
-		host := stuntHost(run, wiphost.RevealErrors(), log.option())
+		host := stuntHost(run, wiphost.RevealErrors(), log.Option())
 		assert.ErrorContains(t, performInProcess(t, host, "read"), answersInternal)
 		assert.ErrorContains(t, performInProcess(t, host, "write"), answersUnknown)
 	}
@@ -364,8 +369,8 @@ func TestAPanicInTheOperationStageIsASetUpMistake(t *testing.T) {
 }
 
 func TestAroundNeedNotAskForTheOutcome(t *testing.T) {
-	var log logbook
-	host := stuntHost(stuntReturning(1, nil), log.option())
+	var log logtest.Log
+	host := stuntHost(stuntReturning(1, nil), log.Option())
 	host.Use(wiphost.Middleware{Around: func(ctx context.Context, _ wiphost.Interaction) (context.Context, func(wiphost.Outcome)) {
 		return ctx, nil
 	}})

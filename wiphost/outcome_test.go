@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/logtest"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -72,9 +73,9 @@ func TestADomainFailureIsACaseOfTheResult(t *testing.T) {
 }
 
 func TestAnUndeclaredErrorIsInTheLogAndNotInTheResponse(t *testing.T) {
-	var log logbook
+	var log logtest.Log
 	leak := stuntReturning(nil, errors.New("password=hunter2"))
-	reply := serveOnEcho(t, stuntHost(leak, log.option())).perform("write", nil)
+	reply := serveOnEcho(t, stuntHost(leak, log.Option())).perform("write", nil)
 	assert.NotContains(t, reply.body, "hunter2")
 	id := regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`).FindString(reply.body)
 	require.NotEmpty(t, id)
@@ -125,8 +126,8 @@ func TestPastTheTimeLimitOnlyAReadPromisesNoEffect(t *testing.T) {
 
 func TestAMethodThatOverrunsIsLoggedByNameAndAnswered(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var log logbook
-		host := stuntHost(func(context.Context) (any, error) { time.Sleep(time.Minute); return 1, nil }, log.option())
+		var log logtest.Log
+		host := stuntHost(func(context.Context) (any, error) { time.Sleep(time.Minute); return 1, nil }, log.Option())
 		require.NoError(t, performInProcess(t, host, "write"))
 		assert.Regexp(t, `past the time limit.*stunt.Write`, log.String())
 	})

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -126,26 +125,4 @@ func stuntBody(operation string) string {
 func (s servedSite) perform(operation string, header map[string]string) servedReply {
 	s.t.Helper()
 	return s.post("call_operation", stuntBody(operation), header)
-}
-
-// A logbook is a log that a test may read while the server writes it.
-type logbook struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (l *logbook) Write(b []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(b)
-}
-
-func (l *logbook) String() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.String()
-}
-
-func (l *logbook) option() wiphost.Option {
-	return wiphost.Logger(slog.New(slog.NewTextHandler(l, nil)))
 }

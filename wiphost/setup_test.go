@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/logtest"
 	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wiphost"
@@ -96,8 +97,8 @@ func TestOptionsThatCannotWorkAreSetUpMistakes(t *testing.T) {
 }
 
 func TestOnceTheHostServesAMistakeIsTheHandlesAndIsLogged(t *testing.T) {
-	var log logbook
-	host := stuntHost(stuntReturning(1, nil), log.option())
+	var log logtest.Log
+	host := stuntHost(stuntReturning(1, nil), log.Option())
 	site := serveOnEcho(t, host)
 	require.ErrorContains(t, host.Register("/", "turnstile", (*turnstile)(nil)).Err(), "middleware.Validate")
 	assert.Regexp(t, `setup_test.go:\d+: Register`, log.String())
