@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -126,7 +127,7 @@ func TestANewerFileLeftByACrashStaysAsItWas(t *testing.T) {
 
 func TestARefusedPostgreSQLSchemaStaysAsItWas(t *testing.T) {
 	for setUp, want := range map[string]string{newerSchema: "schema version 1000", `CREATE TABLE todos (title text)`: `"todos" already exists`} {
-		source := emptyPostgres(t)
+		source := pgtest.Empty(t)
 		db := direct(t, source)
 		execute(t, db, setUp)
 		_, err := openDatabase(t.Context(), source)

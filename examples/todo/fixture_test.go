@@ -2,14 +2,11 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"log/slog"
 	"net/http/httptest"
-	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -18,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -37,7 +35,7 @@ type args map[string]any
 var backends = []struct {
 	name  string
 	empty func(testing.TB) string
-}{{"sqlite", emptySQLite}, {"postgres", emptyPostgres}}
+}{{"sqlite", emptySQLite}, {"postgres", pgtest.Empty}}
 
 func eachDatabase(t *testing.T, test func(t *testing.T, source string)) {
 	for _, b := range backends {
@@ -46,31 +44,6 @@ func eachDatabase(t *testing.T, test func(t *testing.T, source string)) {
 }
 
 func emptySQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "todo.db") }
-
-// emptyPostgres gives the test a schema of its own.
-func emptyPostgres(t testing.TB) string {
-	server := os.Getenv("WIPGO_TEST_POSTGRES")
-	if server == "" {
-		const why = "PostgreSQL is NOT tested: WIPGO_TEST_POSTGRES is not set; `source .ci/postgres` starts a server"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(why)
-		}
-		sayOnce.Do(func() { println(why) })
-		t.Skip(why)
-	}
-	admin, schema := direct(t, server), "todo_"+strings.ToLower(rand.Text())
-	execute(t, admin, "CREATE SCHEMA "+schema)
-	t.Cleanup(func() { execute(t, admin, "DROP SCHEMA "+schema+" CASCADE") })
-	u, err := url.Parse(server)
-	require.NoError(t, err)
-	query := u.Query()
-	query.Set("search_path", schema)
-	query.Set("application_name", schema)
-	u.RawQuery = query.Encode()
-	return u.String()
-}
-
-var sayOnce sync.Once
 
 func isPostgres(source string) bool { return strings.HasPrefix(source, "postgres") }
 

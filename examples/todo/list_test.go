@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -98,7 +99,7 @@ func TestGetShowsTheOpenTodosThatTheCallerMaySee(t *testing.T) {
 }
 
 func TestSearchMissesNothingAtTheEdgesOfSpans(t *testing.T) {
-	r := start(t, emptyPostgres(t))
+	r := start(t, pgtest.Empty(t))
 	var want []wip.Path
 	for _, edge := range []int{1 << 12, 2 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24, 1 << 27, 3 << 27} {
 		// Other todos lie between, so that the next few never fill a page.

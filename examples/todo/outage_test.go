@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -176,7 +177,7 @@ func TestAnOutageIsAnsweredTruthfullyAndThenForgotten(t *testing.T) {
 		{"after the commit, before its answer", &cut{at: "COMMIT\x00"}, wip.CodeOperationOutcomeUnknown, 1},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			source, log := emptyPostgres(t), captureLog(t)
+			source, log := pgtest.Empty(t), captureLog(t)
 			relay := newRelay(t, source)
 			r := start(t, relay.source)
 			if relay.next.Store(tc.cut); tc.cut == nil {
@@ -208,7 +209,7 @@ func TestAnOutageIsAnsweredTruthfullyAndThenForgotten(t *testing.T) {
 }
 
 func TestAnOutageBetweenCallsGoesUnnoticed(t *testing.T) {
-	relay := newRelay(t, emptyPostgres(t))
+	relay := newRelay(t, pgtest.Empty(t))
 	c := start(t, relay.source).editor
 	add := func(int) wip.Code { return codeOf(c.send(todos, wip.Optional{}, "add", args{"title": "a"})) }
 	require.Equal(t, map[wip.Code]int{success: 8}, tally(together(8, add))) // several connections are now in the pool

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
@@ -62,7 +63,7 @@ func (p pausedCall) resumeForCase(t *testing.T) string {
 }
 
 func TestWritesToOtherTodosPassOneThatIsUnderWay(t *testing.T) {
-	source := emptyPostgres(t)
+	source := pgtest.Empty(t)
 	c := start(t, source).editor
 	slow := c.add("slow")
 	paused := pauseCall(t, source, slow, "rename", args{"title": "renamed"})
@@ -81,7 +82,7 @@ func TestWritesToOtherTodosPassOneThatIsUnderWay(t *testing.T) {
 func TestACallDoesNotActOnItsOutdatedSnapshot(t *testing.T) {
 	// In each, a comes to depend on b, which depends on c, which depends on d.
 	setUp := func(t *testing.T) (editor *caller, chain [4]wip.Path, paused pausedCall) {
-		source := emptyPostgres(t)
+		source := pgtest.Empty(t)
 		editor = start(t, source).editor
 		for i := range chain {
 			chain[i] = editor.add("link")
@@ -107,7 +108,7 @@ func TestACallDoesNotActOnItsOutdatedSnapshot(t *testing.T) {
 		assert.Equal(t, wip.CodeValidatorMismatch, codeOf(paused.resume()))
 	})
 	t.Run("a todo that is being deleted gains a dependent", func(t *testing.T) {
-		source := emptyPostgres(t)
+		source := pgtest.Empty(t)
 		c := start(t, source).editor
 		a, doomed := c.add("a"), c.add("doomed")
 		paused := pauseCall(t, source, doomed, "delete", nil)
@@ -127,7 +128,7 @@ func lockRow(t *testing.T, db *sql.DB, path wip.Path) *sql.Tx {
 }
 
 func TestDependOnDoesNotWaitForARenameOfTheDependency(t *testing.T) {
-	source := emptyPostgres(t)
+	source := pgtest.Empty(t)
 	c := start(t, source).editor
 	a, b := c.add("a"), c.add("b")
 	rename := lockRow(t, direct(t, source), b)
@@ -136,7 +137,7 @@ func TestDependOnDoesNotWaitForARenameOfTheDependency(t *testing.T) {
 }
 
 func TestRandomWritesOnTwoReplicasBreakNoRule(t *testing.T) {
-	source := emptyPostgres(t)
+	source := pgtest.Empty(t)
 	c, db := twoEditors(t, source), direct(t, source)
 	for round := range 15 {
 		var paths []wip.Path
@@ -185,7 +186,7 @@ func TestAFrozenReplicaDelaysOnlyWritesToItsRows(t *testing.T) {
 	if testing.Short() {
 		t.Skip("PostgreSQL takes ten seconds to end the frozen transaction")
 	}
-	source := emptyPostgres(t)
+	source := pgtest.Empty(t)
 	captureLog(t)
 	relay := newRelay(t, source)
 	frozen, live, db := start(t, relay.source), start(t, source), direct(t, source)
@@ -230,7 +231,7 @@ func TestAFrozenReplicaDelaysOnlyWritesToItsRows(t *testing.T) {
 }
 
 func TestAWriteThatWaitedForAMigrationDoesNotRun(t *testing.T) {
-	source := emptyPostgres(t)
+	source := pgtest.Empty(t)
 	captureLog(t)
 	older, db := start(t, source), direct(t, source)
 	newer := *older.db.dialect

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -53,7 +54,7 @@ type writers struct {
 }
 
 func newWriters(b *testing.B, program string) *writers {
-	command := exec.Command(program, "-addr", "127.0.0.1:0", "-db", emptyPostgres(b))
+	command := exec.Command(program, "-addr", "127.0.0.1:0", "-db", pgtest.Empty(b))
 	command.Env = append(os.Environ(), editor.variable()+"="+testTokens[editor])
 	stdout, err := command.StdoutPipe()
 	require.NoError(b, err)

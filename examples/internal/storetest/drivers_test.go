@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	_ "modernc.org/sqlite"
 
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/tree"
 )
 
@@ -25,14 +25,14 @@ import (
 type driver struct {
 	label, name string
 	// empty makes a new database, and returns what sql.Open takes.
-	empty func(t *testing.T) string
+	empty func(t testing.TB) string
 }
 
 var (
 	modernc = driver{"modernc", "sqlite", sqliteFile("_pragma=synchronous(off)&_pragma=foreign_keys(on)&_pragma=journal_mode(wal)")}
 	mattn   = driver{"mattn", "sqlite3", sqliteFile("_synchronous=off&_foreign_keys=on&_journal_mode=wal")}
-	stdlib  = driver{"pgx", "pgx", emptyPostgres}
-	pq      = driver{"pq", "postgres", emptyPostgres}
+	stdlib  = driver{"pgx", "pgx", pgtest.Empty}
+	pq      = driver{"pq", "postgres", pgtest.Empty}
 	mariadb = driver{"mariadb", "mysql", emptyMariaDB}
 
 	sqlites    = []driver{modernc, mattn}
@@ -40,55 +40,34 @@ var (
 	allDrivers = []driver{modernc, mattn, stdlib, pq, mariadb}
 )
 
-func sqliteFile(options string) func(t *testing.T) string {
-	return func(t *testing.T) string { return filepath.Join(t.TempDir(), "test.db") + "?" + options }
+func sqliteFile(options string) func(t testing.TB) string {
+	return func(t testing.TB) string { return filepath.Join(t.TempDir(), "test.db") + "?" + options }
 }
 
 // missing skips a test that lacks something, except in CI.
-func missing(t *testing.T, why string) {
+func missing(t testing.TB, why string) {
 	if os.Getenv("CI") != "" && !testing.Short() {
 		t.Fatal(why)
 	}
 	t.Skip(why)
 }
 
-// server returns the address that a script in .ci has put in a variable.
-func server(t *testing.T, variable, script string) string {
+func emptyMariaDB(t testing.TB) string {
 	if testing.Short() {
-		t.Skip("it needs a database server")
+		t.Skip("it needs MariaDB")
 	}
-	if os.Getenv(variable) == "" {
-		missing(t, variable+" is not set; `source .ci/"+script+"` starts a server")
+	address := os.Getenv("WIPGO_TEST_MARIADB")
+	if address == "" {
+		missing(t, "MariaDB is NOT tested: WIPGO_TEST_MARIADB is not set; `source .ci/mariadb` starts a server")
 	}
-	return os.Getenv(variable)
-}
-
-func newName() string { return "store_" + strings.ToLower(rand.Text()) }
-
-// emptyPostgres gives the test a schema of its own.
-func emptyPostgres(t *testing.T) string {
-	address := server(t, "WIPGO_TEST_POSTGRES", "postgres")
-	admin, schema := connect(t, "pgx", address), newName()
-	execute(t, admin, "CREATE SCHEMA "+schema)
-	t.Cleanup(func() { execute(t, admin, "DROP SCHEMA "+schema+" CASCADE") })
-	u, err := url.Parse(address)
-	require.NoError(t, err)
-	query := u.Query()
-	query.Set("search_path", schema)
-	u.RawQuery = query.Encode()
-	return u.String()
-}
-
-func emptyMariaDB(t *testing.T) string {
-	address := server(t, "WIPGO_TEST_MARIADB", "mariadb")
-	admin, name := connect(t, "mysql", address), newName()
+	admin, name := connect(t, "mysql", address), "test_"+strings.ToLower(rand.Text())
 	execute(t, admin, "CREATE DATABASE "+name)
 	t.Cleanup(func() { execute(t, admin, "DROP DATABASE "+name) })
 	return address + name
 }
 
 // connect returns a pool with database/sql's defaults.
-func connect(t *testing.T, driverName, source string) *sql.DB {
+func connect(t testing.TB, driverName, source string) *sql.DB {
 	db, err := sql.Open(driverName, source)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, db.Close()) })
@@ -110,7 +89,7 @@ func eachDriver(t *testing.T, drivers []driver, test func(t *testing.T, db *sql.
 	}
 }
 
-func execute(t *testing.T, db *sql.DB, statements ...string) {
+func execute(t testing.TB, db *sql.DB, statements ...string) {
 	t.Helper()
 	for _, statement := range statements {
 		_, err := db.Exec(statement)

@@ -67,7 +67,7 @@ func TestInTransactionsOfCallersWithOneValidatorOneWins(t *testing.T) {
 
 func TestContendedIncrementsAllSucceed(t *testing.T) {
 	// With a shared cache, SQLite reports a conflict as SQLITE_LOCKED in place of SQLITE_BUSY.
-	sharedCache := func(t *testing.T) string { return "file:" + filepath.Join(t.TempDir(), "test.db") + "?cache=shared" }
+	sharedCache := func(t testing.TB) string { return "file:" + filepath.Join(t.TempDir(), "test.db") + "?cache=shared" }
 	drivers := append(allDrivers, driver{"modernc shared", "sqlite", sharedCache}, driver{"mattn shared", "sqlite3", sharedCache})
 	eachDriver(t, drivers, func(t *testing.T, db *sql.DB) {
 		// The pause lets several callers read before one writes.

@@ -17,6 +17,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 
+	"github.com/wipgo/wipgo/examples/internal/pgtest"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -63,7 +64,7 @@ type store struct {
 }
 
 func pgxStore(t *testing.T) store {
-	source := emptyPostgres(t)
+	source := pgtest.Empty(t)
 	s := store{
 		get: func(ctx context.Context) (n int, err error) {
 			err = ctx.Value(txKey{}).(pgx.Tx).QueryRow(ctx, `SELECT n FROM counter`).Scan(&n)
@@ -87,7 +88,7 @@ func pgxStore(t *testing.T) store {
 
 func gormStore(t *testing.T) store {
 	type Counter struct{ ID, N int }
-	source := emptyPostgres(t)
+	source := pgtest.Empty(t)
 	s := store{
 		get: func(ctx context.Context) (int, error) {
 			var c Counter
@@ -221,7 +222,7 @@ func TestTransactKnowsThatPgxRolledBackAtTheCommit(t *testing.T) {
 
 func TestTransactDoesNotGuessAtALostCommit(t *testing.T) {
 	s, w := pgxStore(t), newWorld(t)
-	admin := connect(t, "pgx", server(t, "WIPGO_TEST_POSTGRES", "postgres"))
+	admin := connect(t, "pgx", pgtest.Empty(t))
 	w.Mount("/a", scripted(func(ctx context.Context) error {
 		pid := ctx.Value(txKey{}).(pgx.Tx).Conn().PgConn().PID()
 		err := s.increment(ctx)
