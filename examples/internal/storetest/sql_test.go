@@ -161,8 +161,10 @@ func TestAReportOfAClosedBatchStaysTrue(t *testing.T) {
 			w.Mount(path, scripted(method), tree.SQL(db), w.runner)
 		}
 		mount("/receipt", func(ctx context.Context) error {
-			defer g.pass(ctx)
-			return run(ctx, `INSERT INTO receipt SELECT batch, 100 FROM control`)
+			batch, err := query(ctx, `SELECT batch FROM control`)
+			require.NoError(t, err)
+			g.pass(ctx) // the insert must come after the report, which only its commit then protects
+			return run(ctx, fmt.Sprintf(`INSERT INTO receipt VALUES (%d, 100)`, batch))
 		})
 		mount("/close", func(ctx context.Context) error { return run(ctx, `UPDATE control SET batch = batch + 1`) })
 		mount("/report", func(ctx context.Context) (err error) {
