@@ -15,6 +15,8 @@ import (
 	"github.com/wipgo/wipgo/client/mcp"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wiphost"
+	"github.com/wipgo/wipgo/wiphost/proxy"
 )
 
 func TestReadRunsOnlyReadOnlyOperations(t *testing.T) {
@@ -49,6 +51,21 @@ func TestThenAnswersWithOneTable(t *testing.T) {
 		`\["/todos/9",null,"not_found: .*"\],\["/todos",null,"operation_not_found: .*"\],\["/todos/1",4,null\]\],"next_cursor":"1"}`,
 		m.ok("read", `{"path":"/todos","operation":"query","arguments":{"limit":1,"also":["/todos/9","/todos"]},"then":"length"}`))
 	assert.Contains(t, m.ok("read", `{"path":"/todos","operation":"list","then":"get"}`), "no entries")
+}
+
+func TestReadsAndWritesWorkThroughAProxy(t *testing.T) {
+	const rename = `{"path":"/up/todos/1","operation":"rename","arguments":{"title":"%s"}}`
+	w, gateway := newWorld(t, "milk"), wiphost.New()
+	gateway.Mount("/up", proxy.New(w.server.URL))
+	host, err := gateway.As(nil)
+	require.NoError(t, err)
+	m := w.modelOf(t, host)
+	assert.Contains(t, m.ok("read", `{"path":"/up/todos","operation":"query","then":"get"}`), `["/up/todos/1","milk",false]`)
+	for _, title := range []string{"oat milk", "soy milk"} {
+		assert.Equal(t, data("null"), m.ok("invoke", fmt.Sprintf(rename, title)))
+	}
+	w.model(t).ok("invoke", renameFirst)
+	assert.Contains(t, m.fails("invoke", fmt.Sprintf(rename, "tea")), changed)
 }
 
 var resumeIn = regexp.MustCompile(`"resume": "(.*)"\.$`)
