@@ -21,7 +21,7 @@ func TestAGoCommentReachesTheTerminalAndTheAgent(t *testing.T) {
 	endpoint := "http://" + start(t, filepath.Join(bin, "todo"), "-addr", "127.0.0.1:0") + "/wip"
 	wip := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(bin, "wip"), args...)
-		cmd.Env = append(os.Environ(), "WIP_ENDPOINT="+endpoint, "WIP_TOKEN=")
+		cmd.Env = append(os.Environ(), "WIP_ENDPOINT="+endpoint, "WIP_TOKEN=", "WIP_CACHE_DIR="+t.TempDir())
 		return cmd
 	}
 
