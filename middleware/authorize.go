@@ -52,7 +52,7 @@ func HideObjects[T any](hidden func(ctx context.Context, value T) bool) wiphost.
 // that is "*" stands for any one name.
 func HidePath(who Who, path string) wiphost.Middleware {
 	return wiphost.Middleware{
-		Err: errors.Join(needs("HidePath", who != nil), checkPattern(wip.Path(path))),
+		Err: errors.Join(needs("HidePath", who != nil), checkPattern(wip.Path(path))), ByPath: true,
 		Visible: func(ctx context.Context, object wiphost.Object) (bool, error) {
 			return !pattern.Pattern(path).Matches(object.Path) || !who(ctx), nil
 		},

@@ -107,3 +107,12 @@ func TestATypoInAPolicyThatComesWhileServingFailsOnlyItsInterface(t *testing.T) 
 	assert.Equal(t, "ok", o.call("guest", "/desk/open", "text"))
 	assert.Equal(t, "internal", o.call("guest", "/desk/open", "shred"))
 }
+
+func TestAnOutageDoesNotGiveAwayAHiddenPath(t *testing.T) {
+	o := newOffice(t)
+	o.Mount("/vault", &memoDesk{}, tree.Transact(func(context.Context, bool, func(context.Context) error) error { return assert.AnError }))
+	o.Use(middleware.HidePath(outsiders, "/vault"))
+	assert.Equal(t, "not_found", outcomeOf(o.as("guest").Observe(t.Context(), "/vault/gold", 0)))
+	assert.Equal(t, "ok", outcomeOf(o.as("guest").Observe(t.Context(), "/", 1)))
+	assert.Equal(t, "internal", outcomeOf(o.as("staff").Observe(t.Context(), "/vault/gold", 0)))
+}

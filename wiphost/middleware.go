@@ -37,6 +37,9 @@ type Middleware struct {
 	// type. They are then asked about the records of tree.Rows too, and Visible about
 	// each such value in a result, with no Path. Set-up fails if there can be none.
 	ValueType reflect.Type
+	// ByPath says that Visible needs only the Path. It is then asked even when the
+	// Object cannot be loaded, so that an outage does not give it away.
+	ByPath bool
 	// Err is a mistake in making the Middleware.
 	Err error
 }

@@ -71,6 +71,26 @@ func (p *policies) Visible(n *engine.Node) (bool, error) {
 	})
 }
 
+func (p *policies) HidesPath(ctx context.Context, path wip.Path) bool {
+	for _, m := range p.all {
+		for at := wip.Root; m.ByPath && m.Visible != nil; at = at.Toward(path) {
+			var visible bool
+			// No Guard is held, so a rule that uses the transaction fails, and says nothing.
+			err := fault.Protect(func() (err error) {
+				visible, err = m.Visible(ctx, Object{Path: at})
+				return err
+			})
+			if err == nil && !visible {
+				return true
+			}
+			if at == path {
+				break
+			}
+		}
+	}
+	return false
+}
+
 func (p *policies) Listed(n *engine.Node, ref wip.Reference) (bool, error) {
 	if known, err := p.known(n.Context(), ref); !known {
 		return false, err

@@ -17,6 +17,8 @@ type Host interface {
 	Hides() (objects, interfaces bool)
 	// Visible says whether an Object exists for the caller.
 	Visible(n *Node) (bool, error)
+	// HidesPath reports whether a policy that needs no value hides the Object at path.
+	HidesPath(ctx context.Context, path wip.Path) bool
 	// Listed says whether an Object lists an Interface for the caller.
 	Listed(n *Node, ref wip.Reference) (bool, error)
 	// Refusal returns the refusal that an application's error stands for, or nil.
@@ -107,6 +109,7 @@ type attempt struct {
 	visitor   Visitor
 	key       guard.Key // of the Object's lock, as far as it is known
 	conflicts int
+	admitted  bool // the policies have found the Object visible
 
 	// These say where the path led before the Guard was waited for.
 	slot             *slot
@@ -127,12 +130,23 @@ func (v *Visit) Run(path, scope wip.Path, write bool, visitor Visitor) error {
 		case errors.Is(err, guard.ErrConflict):
 			v.attempt.conflicts++
 		case !errors.Is(err, errRestart):
-			return err
+			return v.unlessHidden(err)
 		}
 		if err := v.ctx.Err(); err != nil {
-			return err
+			return v.unlessHidden(err)
 		}
 	}
+}
+
+// unlessHidden returns ErrAbsent in place of an error that came before the policies
+// could be asked, if the path is hidden. An outage, or a lock that stays taken, would
+// otherwise show that something is there.
+func (v *Visit) unlessHidden(err error) error {
+	a := &v.attempt
+	if v.hidesObjects && !a.admitted && !errors.Is(err, ErrAbsent) && v.host.HidesPath(v, a.path) {
+		return ErrAbsent
+	}
+	return err
 }
 
 // try makes one attempt. A visit never holds two Guards, so the ancestors under
@@ -212,6 +226,7 @@ func (g *guardedAttempt) RunGuarded() error {
 			return err
 		}
 	}
+	a.admitted = true
 	return v.runVisitor(n)
 }
 
