@@ -125,7 +125,7 @@ func (c *Catalog) promotes(m *member) bool {
 	}
 	tag, err := ParseTag(m.Tag) // a bad tag keeps it a member, so that the mistake is reported
 	standsAlone := m.tagged || tag.Role != "" || err != nil || c.of(m.owner).Fields[m.Name].Omit
-	hasOwnForm := isLock(inner) || isText(inner) || c.of(inner).Conversion != nil || !m.Anonymous && !c.isRecord(inner)
+	hasOwnForm := isLock(inner) || isText(inner) || c.isForeign(inner) || c.of(inner).Conversion != nil || !m.Anonymous && !c.isRecord(inner)
 	return !standsAlone && !hasOwnForm
 }
 
