@@ -22,6 +22,7 @@ linters:
         - name: var-declaration
   exclusions:
     generated: disable
+    paths: ['\.pb\.go$']
     presets: [std-error-handling]
 issues:
   max-issues-per-linter: 0

@@ -2,8 +2,8 @@ package recipes
 
 import (
 	"context"
+	"crypto/rand"
 	"log/slog"
-	"strconv"
 
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -32,7 +32,7 @@ type jobs struct {
 func (s *jobs) Start(ctx context.Context) wip.Path {
 	// Not from ctx, which ends with this call and holds the Host's lock.
 	running, cancel := context.WithCancel(context.Background())
-	j, name := &job{State: "running", cancel: cancel}, strconv.Itoa(len(s.All)+1)
+	j, name := &job{State: "running", cancel: cancel}, rand.Text()
 	s.All[name] = j
 	path := tree.Path(ctx).Child(name)
 	go func() {

@@ -47,6 +47,12 @@ func TestWhatCannotBePublishedIsASetUpErrorWithAWayOut(t *testing.T) {
 	assert.Contains(t, setUpError(t, publishShop(quiet, &shop{})), "pass wipproto.Support")
 }
 
+func TestLenientLeavesOutStreamsAndWhatNoInterceptorGuards(t *testing.T) {
+	e := serve(t, publish(wipproto.Support(), (*health.Server)(nil), health.NewServer(), registry.Lenient()))
+	assert.Equal(t, `{"status":"SERVING"}`, e.result("check", `{}`))
+	assert.Equal(t, wip.CodeOperationNotFound, e.call("shutdown", `{}`).Error.Code)
+}
+
 func recording(log *[]string, name string) grpc.UnaryServerInterceptor {
 	return func(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
 		*log = append(*log, name+" "+info.FullMethod)
@@ -201,4 +207,9 @@ func TestAStatusCanBeADomainFailure(t *testing.T) {
 	soldOut := func() error { return status.Error(codes.FailedPrecondition, "sold out") }
 	e := serveShop(t, failing(soldOut()), registry.Fails("Buy", "sold_out", soldOut()))
 	assert.Equal(t, `{"$case":"sold_out"}`, e.result("buy", `{}`))
+
+	exists := func(err error) bool { return status.Code(err) == codes.AlreadyExists }
+	e = serveShop(t, failing(status.Error(codes.AlreadyExists, "twice")), registry.WritesFailIf("conflict", exists))
+	assert.Equal(t, `{"$case":"conflict"}`, e.result("buy", `{}`))
+	assert.Equal(t, `{"$case":"ok"}`, e.result("ping", `{}`))
 }

@@ -120,7 +120,7 @@ func TestAnArgumentThatDoesNotFitIsRefusedWithItsPlace(t *testing.T) {
 		`{"at":"yesterday"}`:                      "at: want an RFC 3339 time",
 		`{"took":"1h"}`:                           "took: want a number of seconds",
 		`{"mask":"a,,b"}`:                         "mask: want names of fields",
-		`{"category":{"nmae":"x"}}`:               "category: want protobuf's JSON of wipgo.test.Category",
+		`{"category":{"nope":"x"}}`:               "category: want protobuf's JSON of wipgo.test.Category",
 		`{"shelves":[{"key":1,"value":{}},{"key":1,"value":{}}]}`: "shelves[1]: an earlier item has the same key",
 	} {
 		failure := e.call("echo", arguments).Error
