@@ -20,6 +20,7 @@ type Node struct {
 	mount  *mounted
 	object Object
 	facts  Facts
+	called bool // a call has looked at it, and goes on to decode its arguments and run
 
 	// These are worked out when they are first needed.
 	identified bool

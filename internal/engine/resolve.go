@@ -20,6 +20,11 @@ func Resolve(ctx context.Context, entry wip.Path) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !from.called {
+		// A hiding rule or a WIP method is asking, and only reads. Counting that as a
+		// write would change the validator that the call is about to be checked against.
+		return found.facts.Value, nil
+	}
 	return found.facts.Value, from.visit.noteResolved(found)
 }
 

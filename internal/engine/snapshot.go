@@ -28,8 +28,12 @@ func (n *Node) LookForCall(s *Snapshot, call *wip.Call) error {
 	if !n.visit.hidesInterfaces { // or the validator depends on the Object's whole list
 		q.Call = call
 	}
-	if err := n.look(s, q); err != nil || !wantValidator {
+	if err := n.look(s, q); err != nil {
 		return err
+	}
+	n.called = true
+	if !wantValidator {
+		return nil
 	}
 	return n.validate(s)
 }

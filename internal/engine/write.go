@@ -25,7 +25,8 @@ type pendingWrite struct {
 	mu       sync.Mutex      // guards these against Resolve in the method's goroutines
 	opened   []*writeCounter // the counters that it will count in
 	resolved []resolvedObject
-	room     [2]*writeCounter // for opened, in most calls
+	isOpened map[*writeCounter]bool // the same, once they are too many to search
+	room     [2]*writeCounter       // for opened, in most calls
 }
 
 // A resolvedObject is one that the method may change, with its state before it could.
@@ -118,6 +119,10 @@ func (n *Node) countersForWrite() *writeCounters {
 	return n.visit.tree.ledger.enter(n.id, n.visit.tree.clock.Load())
 }
 
+// maxSearched is how many counters a write finds by search. One that resolves
+// thousands of entries would otherwise take quadratic time, with the lock held.
+const maxSearched = 16
+
 func (w *pendingWrite) open(c *writeCounter) counterState {
 	if w.hasOpened(c) {
 		return counterState{}
@@ -126,11 +131,22 @@ func (w *pendingWrite) open(c *writeCounter) counterState {
 		w.opened = w.room[:0]
 	}
 	w.opened = append(w.opened, c)
+	if len(w.opened) > maxSearched {
+		if w.isOpened == nil {
+			w.isOpened = map[*writeCounter]bool{}
+		}
+		for _, missing := range w.opened[len(w.isOpened):] {
+			w.isOpened[missing] = true
+		}
+	}
 	others := c.open.Add(1) - 1
 	return counterState{c.count.Load(), others}
 }
 
 func (w *pendingWrite) hasOpened(c *writeCounter) bool {
+	if w.isOpened != nil {
+		return w.isOpened[c]
+	}
 	return slices.Contains(w.opened, c)
 }
 
@@ -333,7 +349,7 @@ func (v *Visit) endWrite() {
 		}
 		c.open.Add(-1)
 	}
-	w.opened, w.resolved = nil, nil
+	w.opened, w.isOpened, w.resolved = nil, nil, nil
 	w.mu.Unlock()
 	w.started, w.domainFailure = false, false
 	w.skipReload.Store(false)
