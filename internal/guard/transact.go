@@ -44,11 +44,14 @@ func (t *Transactions) Run(ctx context.Context, h *Hold, body Body) error {
 	}
 	return t.Queue.run(ctx, h, func(ctx context.Context) error {
 		visited, bodyErr := false, error(nil)
-		storeErr := t.Store(ctx, h.Write, func(ctx context.Context) error {
-			h.store.Store(&ctx)
-			// As an error, a panic is rolled back even by a Store that defers nothing.
-			visited, bodyErr = true, fault.Protect(body.RunGuarded)
-			return bodyErr
+		// The Store's own panic may come after its commit, so it is judged as its error is.
+		storeErr := fault.Protect(func() error {
+			return t.Store(ctx, h.Write, func(ctx context.Context) error {
+				h.store.Store(&ctx)
+				// As an error, a panic is rolled back even by a Store that defers nothing.
+				visited, bodyErr = true, fault.Protect(body.RunGuarded)
+				return bodyErr
+			})
 		})
 		return t.outcome(h, visited, bodyErr, storeErr)
 	})

@@ -145,3 +145,18 @@ func TestAWriteCountsOnceForEachOfManyEntriesThatItResolves(t *testing.T) {
 		c.requireRefused(wip.Path("/notes").Child(name), validator)
 	}
 }
+
+func TestAStoreThatPanicsAfterTheVisitMayHaveCommitted(t *testing.T) {
+	c := newCorner(t)
+	c.Mount("/note", new(note), c.members, tree.Transact(func(ctx context.Context, write bool, visit func(context.Context) error) error {
+		err := visit(ctx)
+		if write && err == nil {
+			panic("in a hook that runs after the commit")
+		}
+		return err
+	}))
+	old := c.validator("/note")
+	_, err := c.write("/note", old)
+	assert.Equal(t, wip.CodeOperationOutcomeUnknown, wip.CodeOf(err))
+	c.requireRefused("/note", old)
+}
