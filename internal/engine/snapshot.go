@@ -126,7 +126,10 @@ func (n *Node) appendWrites(data []byte, s *Snapshot) ([]byte, error) {
 	s.ownWrites = n.readCounter(&counters.own)
 	data = binary.LittleEndian.AppendUint64(data, s.ownWrites)
 	if s.State.Kind == Compared {
-		return data, nil
+		if n.facts.InParent { // its address changes when a neighbour is added to its slice
+			return data, nil
+		}
+		return n.appendAliasWrites(data, false), nil
 	}
 	add := func(count uint64) { data = binary.LittleEndian.AppendUint64(data, count) }
 	add(n.readCounter(&counters.resolved))
@@ -145,16 +148,28 @@ func (n *Node) appendWrites(data []byte, s *Snapshot) ([]byte, error) {
 		add(n.readCounter(&counters.own))
 		add(n.readCounter(&counters.resolved))
 	}
-	if n.mayHaveAliases() {
-		// A value that is built anew each time has never been written, and adds nothing.
-		if alias := n.visit.tree.pointers.find(n.facts.Value); alias != nil {
-			if writes := n.readCounter(&alias.writes.own) + n.readCounter(&alias.writes.resolved); writes > 0 {
-				data = append(data, alias.id[:]...)
-				add(writes)
-			}
-		}
+	return n.appendAliasWrites(data, true), nil
+}
+
+// appendAliasWrites appends the count of the writes to n's value by any path, and
+// perhaps of those that resolved it.
+func (n *Node) appendAliasWrites(data []byte, withResolved bool) []byte {
+	if !n.mayHaveAliases() {
+		return data
 	}
-	return data, nil
+	// A value that is built anew each time has never been written, and adds nothing.
+	alias := n.visit.tree.pointers.find(n.facts.Value)
+	if alias == nil {
+		return data
+	}
+	writes := n.readCounter(&alias.writes.own)
+	if withResolved {
+		writes += n.readCounter(&alias.writes.resolved)
+	}
+	if writes == 0 {
+		return data
+	}
+	return binary.LittleEndian.AppendUint64(append(data, alias.id[:]...), writes)
 }
 
 // mayHaveAliases reports whether other paths may lead to the same memory under

@@ -160,3 +160,17 @@ func TestAStoreThatPanicsAfterTheVisitMayHaveCommitted(t *testing.T) {
 	assert.Equal(t, wip.CodeOperationOutcomeUnknown, wip.CodeOf(err))
 	c.requireRefused("/note", old)
 }
+
+// A shortcut gives one value, which has no identity, under every name.
+type shortcut struct{ to *peer }
+
+func (s *shortcut) WIPChild(context.Context, string) (any, error) { return s.to, nil }
+
+func TestAnObjectsOwnWriteCountsAtItsOtherPaths(t *testing.T) {
+	// The write changes no field, as when it sends a message or changes a file.
+	c, script := newCorner(t), func(context.Context) error { return nil }
+	c.Mount("/jobs", &shortcut{&peer{base: base{new(member), &script}}}, c.members)
+	old := c.validator("/jobs/7")
+	c.requireWritable("/jobs/current")
+	c.requireRefused("/jobs/7", old)
+}
