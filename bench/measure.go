@@ -2,107 +2,164 @@ package main
 
 import (
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"syscall"
 	"time"
 )
 
-// A contestant does one unit of work with run. Check judges its last answer.
-type contestant struct {
-	name  string
-	run   func()
-	check func() error
-}
+// A clock is what a row's times are read from.
+type clock int
 
-// A cost is that of one unit of work.
-type cost struct {
-	name          string
-	micros        float64
-	allocs, bytes float64
-}
+const (
+	// processorClock suits work in this process, which then runs on one core. It
+	// takes in the garbage collector, and leaves out other programs.
+	processorClock clock = iota
+	// wallClock suits work that waits for a socket or uses several cores.
+	wallClock
+)
 
-// processorTime takes in the garbage collector, and leaves out other programs.
-func processorTime() time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		panic(err)
+func (c clock) now() time.Duration {
+	if c == wallClock {
+		return time.Since(programStart)
 	}
+	var usage syscall.Rusage
+	mustSucceed(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// chosen reports whether -only asks for a row.
-func chosen(row string) bool { return regexp.MustCompile(*only).MatchString(row) }
+var programStart = time.Now()
 
-// race lets the contestants take turns on one core, so that a noisy spell hits
-// them alike, and returns each one's median.
-func race(workload string, contestants ...contestant) ([]cost, error) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	wanted, err := regexp.Compile(*only)
+// A cost is what one unit of work took, on average over a turn.
+type cost struct {
+	micros, allocs, bytes, counted float64
+}
+
+// A result has one contestant's cost in each round.
+type result struct {
+	name  string
+	task  task
+	units int // of work in a turn
+	costs []cost
+}
+
+// picked reports whether -only asks for a contestant.
+func picked(row, name string) bool { return only.MatchString(row + "/" + name) }
+
+// compare times the contestants of a row, and prints their costs.
+func compare(row string, c clock, contestants ...contestant) error {
+	_, err := compareResults(row, c, contestants...)
+	return err
+}
+
+// compareResults is compare for a section that also sums up its rows.
+func compareResults(row string, c clock, contestants ...contestant) ([]*result, error) {
+	contestants = slices.DeleteFunc(slices.Clone(contestants), func(each contestant) bool { return !picked(row, each.name) })
+	if len(contestants) == 0 {
+		return nil, nil
+	}
+	if c == processorClock {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	}
+	if *profilePath != "" {
+		return nil, profile(row, contestants[0])
+	}
+	results, err := takeTurns(c, contestants)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s/%w", row, err)
 	}
-	contestants = slices.DeleteFunc(slices.Clone(contestants), func(c contestant) bool { return !wanted.MatchString(workload + "/" + c.name) })
-	counts, turns := make([]int, len(contestants)), make([][]cost, len(contestants))
-	for round := -1; round < *rounds; round++ {
-		for i, c := range contestants {
-			if round < 0 {
-				counts[i] = calibrate(c)
-			} else {
-				turns[i] = append(turns[i], take(c, counts[i]))
-			}
-			if err := c.check(); err != nil {
-				return nil, fmt.Errorf("%s, %s: %w", workload, c.name, err)
+	printRow(row, c, results)
+	return results, nil
+}
+
+// fewestRounds is where cutting a slow row's rounds stops: enough for a median.
+const fewestRounds = 3
+
+// takeTurns interleaves the contestants in short turns, so that a noisy spell hits them alike.
+func takeTurns(c clock, contestants []contestant) ([]*result, error) {
+	results := make([]*result, len(contestants))
+	for i, each := range contestants {
+		t, err := each.ready()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", each.name, err)
+		}
+		results[i] = &result{name: each.name, task: t, units: 1}
+	}
+	// Where one unit of work takes far longer than a turn, the row gets fewer rounds.
+	deadline := time.Now().Add(2 * *turn * time.Duration(*rounds*len(results)))
+	for round := range *rounds {
+		if round >= fewestRounds && time.Now().After(deadline) {
+			break
+		}
+		for i := range results {
+			// Each round starts with the next contestant, so that none is always first.
+			r := results[(round+i)%len(results)]
+			if err := r.takeTurn(c); err != nil {
+				return nil, fmt.Errorf("%s: %w", r.name, err)
 			}
 		}
 	}
-	medians := make([]cost, len(contestants))
-	for i, all := range turns {
-		slices.SortFunc(all, func(a, b cost) int { return int(1000 * (a.micros - b.micros)) })
-		medians[i] = all[len(all)/2]
-	}
-	return medians, nil
+	return results, nil
 }
 
-// calibrate returns how many units fill a turn.
-func calibrate(c contestant) int {
-	c.run()
-	for n := 1; ; n *= 4 {
-		if spent := take(c, n).micros * float64(n); spent > float64(turn.Microseconds())/8 {
-			return max(1, int(float64(n)*float64(turn.Microseconds())/spent))
-		}
-	}
-}
+// slowUnit is the time past which a unit of work is a turn by itself, with no warming up.
+const slowUnit = 100 * time.Millisecond
 
-func take(c contestant, n int) cost {
-	var before, after runtime.MemStats
-	runtime.GC()
-	c.run() // refills the pools that the collection emptied
-	runtime.ReadMemStats(&before)
-	start := processorTime()
-	for range n {
-		c.run()
+// takeTurn adds one cost, and checks the last answer.
+func (r *result) takeTurn(c clock) error {
+	runtime.GC() // so that nobody collects another's garbage
+	// The first unit warms the caches, and refills the pools that collections emptied.
+	measured, err := measure(c, r.task, 1)
+	if err == nil && measured.micros < float64(slowUnit.Microseconds()) {
+		measured, err = r.fillTurn(c)
 	}
-	spent := processorTime() - start
-	runtime.ReadMemStats(&after)
-	return cost{
-		name: c.name, micros: float64(spent.Nanoseconds()) / 1000 / float64(n),
-		allocs: float64(after.Mallocs-before.Mallocs) / float64(n), bytes: float64(after.TotalAlloc-before.TotalAlloc) / float64(n),
-	}
-}
-
-// compare races the contestants and prints each one's cost, also as a multiple
-// of the first one's.
-func compare(workload string, contestants ...contestant) error {
-	costs, err := race(workload, contestants...)
-	if err != nil || len(costs) == 0 {
+	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%-36s %12s %9s %11s %8s %8s %8s\n", workload, "µs", "allocs", "bytes", "× time", "× allocs", "× bytes")
-	for _, c := range costs {
-		fmt.Printf("  %-34s %12.2f %9.0f %11.0f %8.2f %8.1f %8.1f\n", c.name, c.micros, c.allocs, c.bytes,
-			c.micros/costs[0].micros, c.allocs/costs[0].allocs, c.bytes/costs[0].bytes)
+	r.costs = append(r.costs, measured)
+	return r.task.check()
+}
+
+// fillTurn measures as many units as fit a turn. An attempt that ends far too
+// soon, as the first ones do, only tells how many to try next.
+func (r *result) fillTurn(c clock) (cost, error) {
+	for {
+		measured, err := measure(c, r.task, r.units)
+		if err != nil {
+			return cost{}, err
+		}
+		shareOfTurn := measured.micros * float64(r.units) / (turn.Seconds() * 1e6)
+		// The floor bounds the growth after an attempt that was too short for the clock.
+		r.units = max(1, int(float64(r.units)/max(shareOfTurn, 0.01)))
+		if shareOfTurn >= 0.5 {
+			return measured, nil
+		}
 	}
-	return nil
+}
+
+func measure(c clock, t task, units int) (cost, error) {
+	if t.counter != nil {
+		t.counter.Store(0)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := c.now()
+	for range units {
+		if err := t.run(); err != nil {
+			return cost{}, err
+		}
+	}
+	spent := c.now() - start
+	runtime.ReadMemStats(&after)
+
+	n := float64(units)
+	measured := cost{
+		micros: spent.Seconds() * 1e6 / n,
+		allocs: float64(after.Mallocs-before.Mallocs) / n,
+		bytes:  float64(after.TotalAlloc-before.TotalAlloc) / n,
+	}
+	if t.counter != nil {
+		measured.counted = float64(t.counter.Load()) / n
+	}
+	return measured, nil
 }

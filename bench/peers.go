@@ -3,31 +3,44 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
-// An entrant sets up a contestant for a job, with the given input.
-type entrant[In, Out any] func(j job[In, Out], input In) contestant
-
-// peers times the three workloads beside all four peers.
-func peers() error {
-	return errors.Join(
-		contest("small call", smallCall(), withWipgo, withEcho, withHuma, withConnect[Draft, Record](connectSmall), withMCP),
-		contest("1,000 records out", recordsOut(1000), withWipgo, withEcho, withHuma, withConnect[Page, Batch](connectOut), withMCP),
-		contest("1,000 records in", recordsIn(1000), withWipgo, withEcho, withHuma, withConnect[Batch, Count](connectIn), withMCP),
+func peersSection() error {
+	var leads []lead
+	err := errors.Join(
+		besidePeers(smallCall(), &leads),
+		besidePeers(recordsOut(manyRecords), &leads),
+		besidePeers(recordsIn(manyRecords), &leads),
 	)
+	if len(leads) > 0 {
+		fmt.Printf("\n%-28s %14s %24s %16s\n", "their time over wipgo's", "Echo by hand", "fastest reflective peer", "ogen, generated")
+	}
+	for _, l := range leads {
+		fmt.Printf("  %-26s %14.2f %24.2f %16.2f\n", l.row, l.overEcho, l.overReflective, l.overOgen)
+	}
+	return err
 }
 
-// contest compares the entrants, once each has shown that it validates.
-func contest[In, Out any](workload string, j job[In, Out], entrants ...entrant[In, Out]) error {
-	var contestants []contestant
-	for _, enter := range entrants {
-		if j.invalid != nil {
-			c := enter(j, *j.invalid)
-			if c.run(); c.check() == nil {
-				return fmt.Errorf("%s: %s accepts an input that breaks a rule", workload, c.name)
-			}
-		}
-		contestants = append(contestants, enter(j, j.input))
+// A lead is how many times as fast as its peers wipgo is in one row. ogen stands
+// apart, because its codecs are generated code and all the others use reflection.
+type lead struct {
+	row                                string
+	overEcho, overReflective, overOgen float64
+}
+
+// besidePeers times a workload on every framework, and adds wipgo's lead to leads.
+func besidePeers[In, Out any](w workload[In, Out], leads *[]lead) error {
+	reflective := []contestant{withEcho(w), withHuma(w), withConnect(w), withMCP(w)}
+	all := slices.Concat([]contestant{withWipgo(w)}, reflective, []contestant{withOgen(w)})
+	results, err := compareResults(w.name, processorClock, all...)
+	if len(results) < len(all) { // it failed, or -only left some out
+		return err
 	}
-	return compare(workload, contestants...)
+	wipgo, peers := results[0], results[1:]
+	ratios := listOf(len(peers), func(i int) float64 { return median(peers[i].ratios(wipgo)) })
+	*leads = append(*leads, lead{
+		row: w.name, overEcho: ratios[0], overReflective: slices.Min(ratios[:len(reflective)]), overOgen: ratios[len(reflective)],
+	})
+	return nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -11,12 +10,13 @@ import (
 
 type humaBody[T any] struct{ Body T }
 
-func withHuma[In, Out any](j job[In, Out], input In) contestant {
-	mux, config := http.NewServeMux(), huma.DefaultConfig("bench", "1")
+func withHuma[In, Out any](w workload[In, Out]) contestant {
+	mux := http.NewServeMux()
+	config := huma.DefaultConfig("bench", "1")
 	config.CreateHooks = nil // no $schema links, which the others do not write either
 	operation := huma.Operation{Method: http.MethodPost, Path: "/records", MaxBodyBytes: 4 << 20}
 	huma.Register(humago.New(mux, config), operation, func(_ context.Context, in *humaBody[In]) (*humaBody[Out], error) {
-		return &humaBody[Out]{j.do(in.Body)}, nil
+		return &humaBody[Out]{w.serve(in.Body)}, nil
 	})
-	return entering("Huma", newPoster(mux, "/records", must(json.Marshal(input))), j.do(input), readJSON)
+	return withJSON("Huma", w, mux, "/records")
 }

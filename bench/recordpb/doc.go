@@ -1,4 +1,4 @@
-// Package recordpb has the workloads' messages for Connect.
+// Package recordpb has the workloads' messages and service for Connect.
 package recordpb
 
-//go:generate protoc --go_out=. --go_opt=paths=source_relative record.proto
+//go:generate buf generate
