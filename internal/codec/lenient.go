@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"strconv"
@@ -27,7 +28,8 @@ func (c *compiler) attempt(what string, compile func()) bool {
 		return true
 	}
 	if c.catalog.isLenient() {
-		c.omissions = append(c.omissions, Omission{what, c.errs[mistakes].(*mistake).problem})
+		first, _ := errors.AsType[*mistake](c.errs[mistakes])
+		c.omissions = append(c.omissions, Omission{what, first.problem})
 		c.faults, c.errs = faults, c.errs[:mistakes]
 	}
 	return false

@@ -50,8 +50,8 @@ type (
 		Tasks map[string]*Task
 	}
 	guardedCounts struct {
-		mu sync.Mutex
-		N  int
+		sync.Mutex
+		N int
 	}
 )
 

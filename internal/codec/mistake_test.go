@@ -79,7 +79,7 @@ func TestATypeThatCannotBePublishedIsASetUpError(t *testing.T) {
 			Rest map[string]any `json:",embed"` //nolint:staticcheck // the mistake under test
 		}](), []string{`"embed" needs a plain struct`}},
 		"a format": {echo[struct {
-			At time.Time `json:",format:unix"` //nolint:staticcheck // the mistake under test
+			At time.Time `json:",format:unix"`
 		}](), []string{`"format:unix" does nothing`}},
 		"an unknown wip tag": {echo[struct {
 			N int `wip:"chlid"`

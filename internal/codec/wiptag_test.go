@@ -25,11 +25,11 @@ func TestTheWordsOfAWIPTag(t *testing.T) {
 		assert.Equal(t, want, got)
 	}
 	for tags, want := range map[reflect.StructTag]string{
-		`wip:"volatil"`:      "unknown tag",
-		`wip:"child,nmae=a"`: "unknown option",
-		`wip:"child,-"`:      "keep one",
-		`wip:"name=a"`:       "only to children",
-		`wpi:"-"`:            `spell it "wip"`,
+		`wip:"volatil"`:       "unknown tag",
+		`wip:"child,label=a"`: "unknown option",
+		`wip:"child,-"`:       "keep one",
+		`wip:"name=a"`:        "only to children",
+		`wpi:"-"`:             `spell it "wip"`,
 	} {
 		_, err := codec.ParseTag(tags)
 		assert.ErrorContains(t, err, want)

@@ -2,6 +2,7 @@ package typetest_test
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"net/mail"
 	"regexp"
@@ -59,7 +60,7 @@ func TestValueTypesTravelAsInEncodingJSON(t *testing.T) {
 }
 
 func TestValueTypesThatAreOptionalsOrRecords(t *testing.T) {
-	optional(t, "string", pq.NullTime{Time: noon, Valid: true}, `"2026-03-04T12:00:00Z"`)
+	optional(t, "string", sql.NullTime{Time: noon, Valid: true}, `"2026-03-04T12:00:00Z"`)
 	id := gofrs.Must(gofrs.NewV4())
 	optional(t, "string", gofrs.NullUUID{UUID: id, Valid: true}, `"`+id.String()+`"`)
 	assert.Equal(t, `{"name":"Al","address":"al@example.com"}`,
