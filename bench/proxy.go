@@ -40,14 +40,14 @@ func proxySection() error {
 		})
 	}
 	const proxiedPath = gatewayMount + servicePath
-	allowService := middleware.Authorize(func(_ context.Context, call wiphost.Call) (bool, error) {
-		return call.Object.Path == proxiedPath, nil
-	})
+	// A policy that hides Interfaces needs the Object, to see which it lists.
+	nobody := func(context.Context) bool { return false }
+	hiding := middleware.HideInterface(nobody, middleware.Proxied(proxiedPath, "records"))
 	return compare("proxied small call", wallClock,
 		through("direct", servicePath, func(upstreamURL string) string { return upstreamURL }),
 		through("the proxy", proxiedPath, func(upstreamURL string) string { return serve(gateway(upstreamURL)) }),
-		through("the proxy, with Authorize", proxiedPath, func(upstreamURL string) string {
-			return serve(gateway(upstreamURL, allowService))
+		through("the proxy, with HideInterface", proxiedPath, func(upstreamURL string) string {
+			return serve(gateway(upstreamURL, hiding))
 		}),
 		// This one reads nothing of a call, and so shows what a second hop alone costs.
 		through("httputil.ReverseProxy", servicePath, func(upstreamURL string) string {
