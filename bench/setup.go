@@ -14,32 +14,29 @@ import (
 // setUpSection shows whether set-up is linear: ten times the Interfaces should take ten times as long.
 func setUpSection() error {
 	return errors.Join(
-		compareSetUp("set-up with literal scopes", mountWithLiteralScope),
-		compareSetUp("set-up with pattern scopes", mountWithPatternScope),
+		// These Interfaces are small, so that compiling them does not hide the growth.
+		compareSetUp("set-up with literal scopes", mountWithLiteralScope[book], 1000, 10_000),
+		compareSetUp("set-up with pattern scopes", mountWithPatternScope, 1000, 10_000),
+		compareSetUp("set-up with records and their rules", mountWithLiteralScope[service[Draft, Batch]], 1000),
 	)
 }
 
 // A mounter adds one mount and one Interface, and returns the path of an Object that publishes it.
 type mounter func(host *wiphost.Host, path string) wip.Path
 
-func mountWithLiteralScope(host *wiphost.Host, path string) wip.Path {
-	value := &service[Draft, Batch]{}
+func mountWithLiteralScope[T any](host *wiphost.Host, path string) wip.Path {
+	value := new(T)
 	host.Mount(path, value, host.Register(path, "records", value))
 	return wip.Path(path)
 }
 
 func mountWithPatternScope(host *wiphost.Host, path string) wip.Path {
-	value := &serviceGroup{Services: map[string]*service[Draft, Batch]{"first": {}}}
-	iface := host.Register(path+"/*", "records", (*service[Draft, Batch])(nil))
-	host.Mount(path, value, tree.For[*service[Draft, Batch]](iface))
-	return wip.Path(path).Child("first")
+	iface := host.Register(path+"/*", "records", (*book)(nil))
+	host.Mount(path, newMapShelf(1), tree.For[*book](iface))
+	return wip.Path(path).Child("0")
 }
 
-type serviceGroup struct {
-	Services map[string]*service[Draft, Batch] `wip:"children"`
-}
-
-func compareSetUp(row string, mount mounter) error {
+func compareSetUp(row string, mount mounter, sizes ...int) error {
 	prepare := func(interfaces int) task {
 		var local wip.Host
 		var lastObject wip.Path
@@ -60,5 +57,5 @@ func compareSetUp(row string, mount mounter) error {
 			},
 		}
 	}
-	return compare(row, processorClock, forSizes("Interface", prepare, 1000, 10_000)...)
+	return compare(row, processorClock, forSizes("Interface", prepare, sizes...)...)
 }
