@@ -22,7 +22,7 @@ linters:
         - name: var-declaration
   exclusions:
     generated: disable
-    paths: ['\.pb\.go$']
+    paths: ['\.pb\.go$', 'oas_\w+_gen\.go$']
     presets: [std-error-handling]
 issues:
   max-issues-per-linter: 0
