@@ -3,6 +3,7 @@ package modeltest
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"runtime"
 	"strconv"
 	"sync"
@@ -14,6 +15,13 @@ import (
 const cells = 3
 
 func pathOf(cell int) wip.Path { return wip.Root.Child(strconv.Itoa(cell)) }
+
+// dawdle lets other goroutines run: mostly a little, and at times for whole visits.
+func dawdle() {
+	for range 1 << rand.IntN(6) / 4 {
+		runtime.Gosched()
+	}
+}
 
 // A cellKind is a way for the Host to notice that a cell has changed.
 type cellKind string
@@ -54,7 +62,7 @@ func (b *board) Poke(ctx context.Context, a cellArgument) int { return b.cell(a.
 
 // Rest is a write that changes nothing.
 func (b *board) Rest(context.Context, cellArgument) int {
-	runtime.Gosched()
+	dawdle()
 	return 0
 }
 
@@ -91,6 +99,7 @@ func (b *board) WIPChildren(ctx context.Context) (children []tree.Child, _ error
 type cellOperations interface {
 	Read(context.Context) int
 	Add(context.Context) int
+	Touch(context.Context) int
 	Refuse(context.Context) (int, error)
 	Nudge(context.Context, cellArgument) (int, error)
 }
@@ -119,7 +128,7 @@ func (c withVersion) WIPVersion(ctx context.Context) (string, error) {
 func (c cell) WIPIdentity(context.Context) (string, error) { return strconv.Itoa(c.number), nil }
 
 func (c cell) Read(ctx context.Context) int {
-	defer runtime.Gosched() // so that another visit comes between, if the Guard lets it
+	defer dawdle() // so that another visit comes between, if the Guard lets it
 	if c.board.store != nil {
 		return transactionOf(ctx).counts[c.number]
 	}
@@ -135,6 +144,9 @@ func (c cell) Add(ctx context.Context) int {
 	}
 	return count
 }
+
+// Touch is a write that no store notices, as when it sends a message.
+func (c cell) Touch(ctx context.Context) int { return c.Read(ctx) }
 
 // Refuse makes an addition first, if there is a store to take it back.
 func (c cell) Refuse(ctx context.Context) (int, error) {
@@ -172,11 +184,11 @@ func (s *store) transact(ctx context.Context, _ bool, visit func(context.Context
 	before := s.counts
 	s.mu.Unlock()
 	tx := &transaction{before}
-	runtime.Gosched()
+	dawdle()
 	if err := visit(context.WithValue(ctx, txKey{}, tx)); err != nil {
 		return err
 	}
-	defer runtime.Gosched() // others see the commit before the Host hears of it
+	defer dawdle() // others see the commit before the Host hears of it
 	return s.commit(before, tx.counts)
 }
 

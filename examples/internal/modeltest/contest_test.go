@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/middleware"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -41,33 +42,43 @@ type contest struct {
 
 func TestConcurrentAnswersFitOneOrderOfTheCalls(t *testing.T) {
 	eachContest(t, func(c *contest) {
-		var callers sync.WaitGroup
-		for caller := range uint64(contestants) {
-			callers.Go(func() {
-				random := rand.New(rand.NewPCG(1, caller))
-				var sights [cells]*event
-				for range rounds(60) {
-					cell := random.IntN(cells)
-					if e := c.move(random, cell, sights[cell]); e.validator.Present {
-						sights[cell] = &e
-					}
-				}
-			})
-		}
-		callers.Wait()
+		c.race(contestants, cells, rounds(40))
+		// In a crowd some write is always under way, and few validators are ever accepted.
+		c.race(2, 1, rounds(200))
 		c.judge()
 	})
+}
+
+// race lets each caller make random moves on the first few cells.
+func (c *contest) race(callers uint64, cellsInPlay, moves int) {
+	var running sync.WaitGroup
+	for caller := range callers {
+		running.Go(func() {
+			random := rand.New(rand.NewPCG(callers, caller))
+			var sights [cells]*event
+			for range moves {
+				cell := random.IntN(cellsInPlay)
+				if e := c.move(random, cell, sights[cell]); e.validator.Present {
+					sights[cell] = &e
+				}
+			}
+		})
+	}
+	running.Wait()
 }
 
 func TestOfManyWritesWithOneValidatorExactlyOneWins(t *testing.T) {
 	eachContest(t, func(c *contest) {
 		for round := range rounds(12) {
-			sight := c.call(0, "read", nil)
+			sight, operation := c.call(0, "read", nil), "add"
+			if round%2 == 1 && c.kind != versionedCell {
+				operation = "touch" // only the Host's count of writes can stop the others
+			}
 			var winners atomic.Int32
 			var callers sync.WaitGroup
 			for range contestants {
 				callers.Go(func() {
-					if c.call(0, "add", &sight).code == "" {
+					if c.call(0, operation, &sight).code == "" {
 						winners.Add(1)
 					}
 				})
@@ -105,10 +116,10 @@ func quietHost() *wiphost.Host { return wiphost.New(wiphost.Logger(slog.New(slog
 // serve mounts the board at the root, so that a proxy there changes no path.
 func (c *contest) serve() *wiphost.Host {
 	host := quietHost()
-	options := []tree.Option{
-		host.Register("/", "board", (*boardOperations)(nil)),
-		tree.For[cellOperations](host.Register("/", "cell", (*cellOperations)(nil), registry.ReadOnly("Read"))),
-	}
+	onCells := host.Register("/", "cell", (*cellOperations)(nil), registry.ReadOnly("Read"))
+	// A policy runs after the validator is checked and before the method starts.
+	host.Use(middleware.Deny(func(context.Context) bool { dawdle(); return false }, onCells, "add", "touch"))
+	options := []tree.Option{host.Register("/", "board", (*boardOperations)(nil)), tree.For[cellOperations](onCells)}
 	switch c.guard {
 	case "lock":
 		c.update = host.Update
