@@ -28,6 +28,10 @@ var advice = map[wip.Code]string{
 	wip.CodeInterfaceValidatorMismatch: "finds that the Interface is not as it was fetched; fetch it again",
 }
 
+// wantsCredentials tells of an upstream's 401 or 403. The protocol has no code for
+// that, so the explorer knows these words, and asks for a token.
+const wantsCredentials = "wants other credentials than the proxy sent"
+
 // explain turns an error of the upstream into a failure for
 // the caller if nothing was changed, and otherwise an error for the log alone.
 // No cause stays wrapped, or the Host could map a lost answer to a refusal.
@@ -55,7 +59,7 @@ func (r *request) explain(err error) error {
 	case errors.Is(err, wip.ErrUnsupportedFormat):
 		what = "has a Descriptor in a format that the proxy does not know"
 	case transport != nil && (transport.Status == http.StatusUnauthorized || transport.Status == http.StatusForbidden):
-		what = "wants other credentials than the proxy sent"
+		what = wantsCredentials
 	case invalid:
 		what = "gave an answer that breaks the protocol"
 	case failed:

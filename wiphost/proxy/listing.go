@@ -2,6 +2,8 @@ package proxy
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/wipgo/wipgo/internal/engine"
@@ -15,6 +17,9 @@ const listingPatience = 2 * time.Second
 // unavailable stands in a listing for an upstream that is down or slow, so that the
 // rest is still listed.
 var unavailable = wip.Observation{Object: wip.Object{Description: wip.Some("Unavailable: its Host did not answer. Observe it to try again.")}}
+
+// unauthorized stands in a listing for an upstream that turns the request away.
+var unauthorized = wip.Observation{Object: wip.Object{Description: wip.Some("Unavailable: its Host wants a token, or another one.")}}
 
 // An inquiry is the observation of an upstream's root, under way.
 type inquiry struct {
@@ -70,5 +75,8 @@ func (o *object) awaitInquiry(n *engine.Node) error {
 	}
 	n.Warn("another Host is unavailable", err)
 	o.seen = &unavailable
+	if failure, failed := errors.AsType[*wip.Failure](err); failed && strings.HasSuffix(failure.Message, wantsCredentials) {
+		o.seen = &unauthorized
+	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (o *object) Look(n *engine.Node, q engine.Question) (engine.Appearance, err
 		Description: theirs.Description, Interfaces: theirs.Interfaces,
 		State: engine.State{Kind: engine.Relayed, Theirs: theirs.Validator},
 	}
-	if own := o.place.Options.Description; own != "" && n.IsMount() && o.seen != &unavailable {
+	if own := o.place.Options.Description; own != "" && n.IsMount() && o.seen != &unavailable && o.seen != &unauthorized {
 		a.Description = wip.Some(own)
 	}
 	for _, ref := range theirs.Interfaces {

@@ -61,6 +61,7 @@ func TestRowsOfAPageThatWasLeftAreCanceled(t *testing.T) {
 func TestUpstreamThatAnswers401AsksForAToken(t *testing.T) {
 	p := newTab(t, gatewayTo(newService(t, requireHeader("Authorization", "Bearer s3cret")))+"#/up/blog")
 	p.see(trouble, "A token is needed")
+	p.see(treeItem("/up"), "wants a token")
 	p.click(trouble+" button", "Enter a token")
 	p.press("s3cret", kb.Enter)
 	p.at("/up/blog")
