@@ -99,7 +99,7 @@ func newHost(s *service.Service) *wiphost.Host {
 			func(ctx context.Context, a article, id uint) (*service.Comment, error) {
 				return s.Comment(ctx, a.row, id)
 			},
-			func(c *service.Comment) (comment, tree.Row[uint]) { return comment{s, c}, row(c.Model, "") }),
+			func(c *service.Comment) (comment, tree.Row[uint]) { return comment{s, c}, row(c.Model, c.Body) }),
 	)
 	host.Use(middleware.ValidateWith(service.Validate),
 		middleware.RequireValidator(onArticle, "edit"), middleware.RequireValidator(onComment, "edit"))
