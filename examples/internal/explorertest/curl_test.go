@@ -57,5 +57,5 @@ func TestCurlWithoutTheValidatorSaysWhereThatCannotWork(t *testing.T) {
 	untick("publish")
 	p.see(".curl pre", `"target":{"path":"/blog/1"}`)
 	untick("delete")
-	p.see(".curl", "validator_required")
+	p.see(".curl .error", "If delete requires the Object’s validator, this line cannot work")
 }

@@ -87,7 +87,7 @@ func TestListOfRecordsIsATable(t *testing.T) {
 func TestCSVHasEveryRowAndNoFormula(t *testing.T) {
 	titles := []string{"=1+1", "+SUM(A1)", "-2+3", "@cmd", "\t=1", " =1", "\r=1", "＝1"}
 	s := newService(t)
-	s.editArticle(func(a *articleData) { a.Rating, a.Body = -3, "a \"quoted\", long\ntext" })
+	s.editArticle(func(a *articleData) { a.Title, a.Rating, a.Body = "-1.5", -3, "a \"quoted\", long\ntext" })
 	s.update(func() {
 		for _, title := range titles {
 			s.blog.Add(struct{ Title string }{title})
@@ -101,11 +101,26 @@ func TestCSVHasEveryRowAndNoFormula(t *testing.T) {
 	records := parseCSV(t, p.saved("blog.csv"))
 	require.Len(t, records, 1+7+len(titles)+30)
 	assert.Equal(t, []string{"path", "description", "title", "body", "draft", "rating", "tags", "venue"}, records[0])
-	assert.Equal(t, []string{"/blog/1", "Apples", "Apples", "a \"quoted\", long\ntext", "true", "-3", "[]", `{"city":"","room":""}`}, records[1])
+	assert.Equal(t, []string{"/blog/1", "-1.5", "-1.5", "a \"quoted\", long\ntext", "true", "-3", "[]", `{"city":"","room":""}`}, records[1])
 	for i, title := range titles {
 		assert.Equal(t, []string{"'" + title, "'" + title}, records[8+i][1:3])
 	}
 	assert.Equal(t, "Soon.", records[len(records)-1][3])
+}
+
+func TestUnloadedRowsAreSearchedOnRequest(t *testing.T) {
+	s := newService(t)
+	s.update(func() {
+		for range 60 {
+			s.blog.Add(struct{ Title string }{"Filler"})
+		}
+		s.blog.articles[66].data.Title, s.blog.articles[66].data.Body = "Haystack", "needle"
+	})
+	p := s.visit("/blog")
+	p.fill(".children [type=search]", "needle")
+	p.see(".children .caption", "0 of 67")
+	p.click(".unsearched button", "Search them too")
+	p.rowsAre(".children", "Haystack")
 }
 
 func TestPagedOperationHasNextPreviousAndAURL(t *testing.T) {

@@ -1,7 +1,7 @@
 // The fields of an operation's parameters.
 
 import { h, place } from '../dom.js';
-import { Field, fieldNamed, readFields } from './inputs.js';
+import { Field, fieldNamed, readFields } from './field.js';
 
 export class Arguments {
   element = h('div.fields');

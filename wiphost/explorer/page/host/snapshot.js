@@ -36,7 +36,18 @@ export class Snapshot {
     snapshot.listing = await connection.listing(path, signal);
     snapshot.interfaces = await reader.interfaces(snapshot.object);
     const validator = validatorOf(snapshot.object);
-    const read = async (operation, args) => (await connection.call({ path, validator, operation, args }, signal)).outcome;
+    let pinned = validator; // if there is none to start with, the first answer's keeps two versions from being joined
+    const read = async (operation, args) => {
+      const answer = await connection.call({ path, validator: pinned, operation, args }, signal);
+      if (operation.piece) pinned ??= answer.validator;
+      return answer.outcome;
+    };
+    // A caller who may not read one part still sees the rest.
+    const faultOfOnePart = (fault) => {
+      const concernsAll = fault.aborted || (fault.code === 'validator_mismatch' && validator !== undefined);
+      if (concernsAll) throw fault;
+      return { fault };
+    };
 
     const get = snapshot.operations.find((operation) => operation.showsObject);
     if (get) snapshot.data = { operation: get, ...await read(get, '{}').then((outcome) => ({ outcome }), faultOfOnePart) };
@@ -86,12 +97,6 @@ export class Snapshot {
 
 const NO_NAMED_TYPES = { resolve: (type) => type };
 const asString = (text) => (text === undefined ? undefined : new Typed(NO_NAMED_TYPES, { kind: 'string' }, text));
-
-// A caller who may not read one part still sees the rest. These two faults concern the whole snapshot.
-function faultOfOnePart(fault) {
-  if (fault.aborted || fault.code === 'validator_mismatch') throw fault;
-  return { fault };
-}
 
 /** Reads as much of a file as the page can show. */
 async function readStart(operation, read) {

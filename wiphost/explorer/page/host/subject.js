@@ -70,7 +70,7 @@ export class Subject {
     let afterwards = () => this.check();
     try {
       return await this.#inTurn(signal, async () => {
-        if (this.validator === undefined) await this.#compare(); // the most that the protocol then allows
+        if (this.validator === undefined) await this.#compareUnless(signal); // the most that the protocol then allows
         // A reload that was under way when the user called has shown them nothing in time.
         if (this.newer || acceptedChanges !== this.#acceptedChanges) throw mismatch();
         const answer = await this.#reader.connection.call({ path: this.path, validator: this.validator, operation, args }, signal)
@@ -97,8 +97,8 @@ export class Subject {
    */
   async read(operation, args, signal, continuing) {
     const send = async (validator) => {
-      const { outcome } = await this.#reader.connection.call({ path: this.path, validator, operation, args }, signal);
-      return { outcome, validator };
+      const answer = await this.#reader.connection.call({ path: this.path, validator, operation, args }, signal);
+      return { outcome: answer.outcome, validator: validator ?? answer.validator };
     };
     if (continuing) return send(continuing.validator);
     let hasMoved = false;
@@ -124,6 +124,12 @@ export class Subject {
     if (!this.seen) this.#accept(now, now.object.validator);
     else if (!this.newer && this.seen.sameAs(now)) this.seen = now; // its children and volatile fields may be newer
     else this.newer = now;
+  }
+
+  async #compareUnless(signal) {
+    const comparing = this.#compare();
+    await unlessAborted(comparing.catch(() => {}), signal);
+    await comparing;
   }
 
   async #showNewer() {

@@ -52,10 +52,12 @@ export class CurlView {
       : { path, iface: { ...operation.iface, scope_ref: undefined }, operation: operation.name, args });
     const secrets = secretHeaders(this.#connection);
     const notes = [
-      secrets.length > 0 && `Set ${secrets.map(({ variable }) => variable).join(', ')} in your shell first.`,
-      !conditional && 'This line sends no validator. A Host that requires one will refuse it with validator_required.',
+      secrets.length > 0 && h('p.hint', {}, `Set ${secrets.map(({ variable }) => variable).join(', ')} in your shell first.`),
+      // No Descriptor says which operations require one, and only sending the write could find out.
+      !conditional && validator !== undefined && h('p.error', {},
+        `If ${operation.name} requires the Object’s validator, this line cannot work: the Host answers validator_required.`),
     ];
-    return { line: curlLine(this.#connection.endpoint, secrets, body), notes: notes.map((note) => note && h('p.hint', {}, note)) };
+    return { line: curlLine(this.#connection.endpoint, secrets, body), notes };
   }
 }
 

@@ -4,16 +4,13 @@ import { fragment } from '../address.js';
 import { button, h, hint, place } from '../dom.js';
 import { earlierCursors, pushEntry } from '../history.js';
 import { jsonObject } from '../host/operation.js';
-import { Typed } from '../host/typed.js';
 import { notice, waiting } from '../notices.js';
-import { fromBase64, parseJson, stringifyJson } from '../runtime/wip.js';
+import { fromBase64, stringifyJson } from '../runtime/wip.js';
 import { fileView, saveInPieces } from '../value/file.js';
 import { showFields, showValue } from '../value/value.js';
 import { Panel } from './panel.js';
 import { jsonTools, outcomeNotice } from './result.js';
-
-// In the URL these stand bare, as in text=milk. All other kinds are JSON.
-const BARE_KINDS = ['string', 'enum', 'entry', 'bytes'];
+import { fromURLArguments, toURLArguments } from './url.js';
 
 export class ReadPanel extends Panel {
   #fromURL = new Map(); // from name to Typed, for the form to start with
@@ -44,13 +41,13 @@ export class ReadPanel extends Panel {
     const { cursor, parameters } = this.operation;
     const args = cursor === undefined ? new Map() : urlArgs;
     const address = JSON.stringify([...args]);
-    const keepsLastRun = address === this.#address || (args.size === 0 && this.args.touched && this.#address === undefined);
-    if (keepsLastRun) return;
+    if (address === this.#address) return;
 
-    const values = new Map(parameters.filter(({ name }) => args.has(name)).map((p) => [p.name, this.#decode(p, args.get(p.name))]));
+    const values = fromURLArguments(this.operation, args);
     const unreadable = [...args.keys()].find((name) => !values.get(name));
     const start = values.get(cursor)?.json;
-    if (!parameters.find(({ name }) => name === cursor)?.required) values.delete(cursor);
+    const cursorIsRequired = parameters.some(({ name, required }) => name === cursor && required);
+    if (!cursorIsRequired) values.delete(cursor); // in the form, it would outlast a change of filter
     if (cursor !== undefined) {
       this.#fromURL = values;
       this.args.forget();
@@ -113,7 +110,7 @@ export class ReadPanel extends Panel {
 
   #go(members, cursor, earlier, continuing) {
     if (this.operation.cursor !== undefined) {
-      const args = [...this.#withCursor(members, cursor)].map(([name, json]) => [name, this.#isBare(name) ? JSON.parse(json) : json]);
+      const args = toURLArguments(this.operation, this.#withCursor(members, cursor));
       const address = JSON.stringify(args);
       if (address !== this.#address) pushEntry(fragment(this.subject.path, this.label, args), earlier);
       this.#address = address;
@@ -168,11 +165,12 @@ export class ReadPanel extends Panel {
     }
     const isFirst = cursor === undefined;
     const isLast = this.operation.nextCursor(outcome) === undefined;
-    const pageIsKnown = isFirst || earlierCursors().length > 0;
+    const knowsPrevious = isFirst || earlierCursors().length > 0;
     this.#previous.ariaDisabled = String(isFirst);
-    this.#previous.textContent = pageIsKnown ? 'Previous' : 'First';
+    this.#previous.textContent = knowsPrevious ? 'Previous' : 'First';
     this.#next.ariaDisabled = String(isLast);
-    this.#pageNumber.textContent = isFirst || (pageIsKnown && earlierCursors()[0] === undefined) ? `Page ${earlierCursors().length + 1}` : '';
+    const isCountedFromFirst = knowsPrevious && earlierCursors()[0] === undefined;
+    this.#pageNumber.textContent = isCountedFromFirst ? `Page ${earlierCursors().length + 1}` : '';
     const value = h('div.result', {}, this.#showPayload(outcome, members, isFirst && isLast));
     const footer = h('div.caption', {}, jsonTools(outcome, value));
     // The pager is the same element from page to page, and so keeps the focus.
@@ -197,22 +195,5 @@ export class ReadPanel extends Panel {
     const all = new Map(members);
     if (cursor !== undefined) all.set(this.operation.cursor, cursor);
     return all;
-  }
-
-  #isBare(name) {
-    const { schema, parameters } = this.operation;
-    return BARE_KINDS.includes(schema.resolve(parameters.find((parameter) => parameter.name === name).type).kind);
-  }
-
-  /** Returns a parameter's text in the URL as a Typed, or undefined if it is not of the type. */
-  #decode({ name, type }, text) {
-    const { schema } = this.operation;
-    try {
-      const value = this.#isBare(name) ? text : parseJson(text);
-      schema.check(type, value);
-      return new Typed(schema, type, value);
-    } catch {
-      return undefined;
-    }
   }
 }

@@ -9,7 +9,8 @@ const BYTE_ORDER_MARK = '\ufeff';
 const FORMULA_START = /^[\s\p{C}]*[=+\-@＝＋－＠]|^[\t\r\n]/u;
 
 function textCell(text) {
-  const harmless = FORMULA_START.test(text) ? `'${text}` : text;
+  const isNumber = /^-?\d+(\.\d+)?$/.test(text); // as a 64-bit integer or a decimal travels
+  const harmless = FORMULA_START.test(text) && !isNumber ? `'${text}` : text;
   return `"${harmless.replaceAll('"', '""')}"`;
 }
 

@@ -1,5 +1,8 @@
 import { button, h, place } from '../dom.js';
 
+// Drawing each of thousands of steps would take longer than the steps do.
+const REDRAW_MS = 200;
+
 /** Shows how far a long task has come, lets the user stop it, and shows why it failed. */
 export class Progress {
   element = h('div.progress');
@@ -23,16 +26,19 @@ export class Progress {
       opener.focus();
     }, '.quiet');
     place(this.element, bar, text, stop);
+    let latest = {};
+    const timer = setInterval(() => {
+      text.textContent = latest.words ?? '';
+      if (latest.fraction !== undefined) bar.value = latest.fraction;
+    }, REDRAW_MS);
     try {
-      await task(signal, (words, fraction) => {
-        text.textContent = words;
-        if (fraction !== undefined) bar.value = fraction;
-      });
+      await task(signal, (words, fraction) => (latest = { words, fraction }));
       place(this.element);
     } catch (fault) {
       const reason = fault.code === 'validator_mismatch' ? 'the Object changed meanwhile' : fault.message;
       place(this.element, !signal.aborted && h('p.error', { role: 'alert' }, `It did not finish: ${reason}.`));
     } finally {
+      clearInterval(timer);
       this.#running = false;
     }
   }

@@ -97,8 +97,10 @@ export class Table {
 function compare(a, b, column) {
   if (column === undefined) return COLLATOR.compare(a.label, b.label);
   const [first, second] = [a.fields.get(column), b.fields.get(column)];
-  const areNumbers = typeof first?.value === 'number' && typeof second?.value === 'number';
-  if (areNumbers) return first.value - second.value;
+  // A 64-bit integer or a decimal travels as text. Where a double cannot tell two apart, the digits below can.
+  const isNumber = (typed) => /^-?\d+(\.\d+)?(e[+-]?\d+)?$/.test(plainText(typed));
+  const difference = isNumber(first) && isNumber(second) ? first.value - second.value : 0;
+  if (difference !== 0) return difference;
   // An enum's cases are declared in an order that means something, as low, normal and high are.
   const rank = ({ type, value }) => type.cases.findIndex(({ name }) => name === value);
   if (first?.kind === 'enum' && second?.kind === 'enum') return rank(first) - rank(second);
