@@ -17,10 +17,11 @@ import (
 
 const defaultAddress = "127.0.0.1:8080"
 
+// goTool runs the go command in dir, in the workspace that is there or else in none.
 func goTool(t *testing.T, dir string, args ...string) {
 	t.Helper()
 	cmd := exec.Command("go", args...)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=auto")
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", out)
 }

@@ -9,8 +9,6 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/propagation"
-	semconv "go.opentelemetry.io/otel/semconv/v1.45.0"
-	"go.opentelemetry.io/otel/semconv/v1.45.0/rpcconv"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
@@ -33,6 +31,21 @@ const (
 
 	maxText = 256 // bytes of a path or a name in a span
 )
+
+// These are from version 1.45.0 of the semantic conventions. Importing package
+// semconv for them would upgrade OpenTelemetry in every service that uses this library.
+const (
+	schemaURL    = "https://opentelemetry.io/schemas/1.45.0"
+	durationName = "rpc.server.call.duration"
+
+	keySystem         attribute.Key = "rpc.system.name"
+	keyMethod         attribute.Key = "rpc.method"
+	keyMethodOriginal attribute.Key = "rpc.method_original"
+	keyStatus         attribute.Key = "rpc.status_code"
+	keyErrorType      attribute.Key = "error.type"
+)
+
+var durationBuckets = []float64{0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60}
 
 // An Option replaces one of OpenTelemetry's globals.
 type Option func(*config)
@@ -70,12 +83,13 @@ func Middleware(options ...Option) wiphost.Middleware {
 	if c.propagator == nil {
 		c.propagator = propagation.NewCompositeTextMapPropagator(propagation.TraceContext{}, otel.GetTextMapPropagator())
 	}
-	duration, err := rpcconv.NewServerCallDuration(c.meters.Meter(instrumentation, metric.WithSchemaURL(semconv.SchemaURL)))
+	duration, err := c.meters.Meter(instrumentation, metric.WithSchemaURL(schemaURL)).Float64Histogram(durationName,
+		metric.WithUnit("s"), metric.WithDescription("How long the Host took to answer."), metric.WithExplicitBucketBoundaries(durationBuckets...))
 	if err != nil {
 		return wiphost.Middleware{Err: err}
 	}
-	tracer := c.traces.Tracer(instrumentation, trace.WithSchemaURL(semconv.SchemaURL))
-	r := &reporter{tracer: tracer, duration: duration.Inst(), propagator: c.propagator}
+	tracer := c.traces.Tracer(instrumentation, trace.WithSchemaURL(schemaURL))
+	r := &reporter{tracer: tracer, duration: duration, propagator: c.propagator}
 	return wiphost.Middleware{Around: r.around}
 }
 
@@ -134,9 +148,9 @@ func labels(in *wiphost.Interaction, out wiphost.Outcome) []attribute.KeyValue {
 		status = string(out.Failure.Code)
 	}
 	attrs := append(make([]attribute.KeyValue, 0, 5),
-		semconv.RPCSystemNameKey.String(system), semconv.RPCMethod(method(in, out)), semconv.RPCStatusCode(status), keyRoute.String(string(in.Route)))
+		keySystem.String(system), keyMethod.String(method(in, out)), keyStatus.String(status), keyRoute.String(string(in.Route)))
 	if hostFailed(out) {
-		attrs = append(attrs, semconv.ErrorTypeKey.String(status))
+		attrs = append(attrs, keyErrorType.String(status))
 	}
 	return attrs
 }
@@ -157,7 +171,7 @@ func describe(span trace.Span, in *wiphost.Interaction, out wiphost.Outcome) {
 	if name := method(in, out); name != otherMethod {
 		span.SetName(name)
 	} else if in.Operation != "" {
-		addSent(semconv.RPCMethodOriginalKey, in.Interface.Name+"/"+in.Operation)
+		addSent(keyMethodOriginal, in.Interface.Name+"/"+in.Operation)
 	}
 	span.SetAttributes(attrs...)
 	if hostFailed(out) {
