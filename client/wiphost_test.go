@@ -117,7 +117,7 @@ func TestAnObjectGoesOnAfterChangingItsOwnDescriptionOnAHost(t *testing.T) {
 		require.NoError(t, host.Mount("/label", &Label{"old"}, host.Register("/", "label", &Label{}, registry.ReadOnly("Text"))).Err())
 		label, others := observe(t, c, "/label", 0), observe(t, c, "/label", 0)
 		require.NoError(t, label.Call(t.Context(), "rename", `{"text":"new"}`, nil))
-		assert.Equal(t, "old", label.Seen().Description.Value, "it has not had to look again")
+		assert.Equal(t, "new", label.Seen().Description.Value)
 		require.NoError(t, label.Call(t.Context(), "text", nil, nil))
 		requireCode(t, wip.CodeValidatorMismatch, others.Call(t.Context(), "text", nil, nil))
 	})

@@ -189,6 +189,9 @@ func TestWhatIsHiddenAnswersExactlyAsIfItWereAbsent(t *testing.T) {
 			ask(wip.RouteCallOperation, q)
 		}
 	})
+	if testing.Short() {
+		return // rapid then draws too few cases to meet every kind
+	}
 	missed := slices.DeleteFunc([]string{
 		"observe 200", "observe 404", "observe 422", "fetch_interface 200", "fetch_interface 404", "call_operation 200",
 		"call_operation 400", "call_operation 404", "call_operation 409", "call_operation 412", "call_operation 422", "call_operation 428",

@@ -87,7 +87,7 @@ func (s statement) Decode(_ context.Context, arguments []byte, nesting int) (any
 	return json.RawMessage(slices.Clone(checked)), err
 }
 
-func (s statement) Invoke(_ context.Context, _, args any, b []byte) ([]byte, codec.Outcome, error) {
+func (s statement) Invoke(_ context.Context, _, args any, b []byte) ([]byte, codec.ResultKind, error) {
 	if s.name == "insert" {
 		s.table.rows = append(s.table.rows, args.(json.RawMessage))
 		return append(b, "null"...), codec.Succeeded, nil

@@ -113,9 +113,7 @@ func (r *reporter) around(ctx context.Context, in wiphost.Interaction) (context.
 	}
 	ctx, span := r.tracer.Start(ctx, string(in.Route), kind...)
 	return ctx, func(out wiphost.Outcome) {
-		if r.duration.Enabled(ctx) {
-			r.duration.Record(ctx, time.Since(start).Seconds(), metric.WithAttributeSet(attribute.NewSet(labels(&in, out)...)))
-		}
+		r.duration.Record(ctx, time.Since(start).Seconds(), metric.WithAttributeSet(attribute.NewSet(labels(&in, out)...)))
 		if span.IsRecording() {
 			describe(span, &in, out)
 		}
