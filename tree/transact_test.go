@@ -142,3 +142,13 @@ func TestSkipReloadSparesTheLookupAfterAWrite(t *testing.T) {
 		assert.Equal(t, w.object("/rows/1").Validator, after)
 	}
 }
+
+func TestAMountInAStoreHasOneRefOnEveryReplicaUntilItIsReplaced(t *testing.T) {
+	guard := tree.Transact(new(memoryStore).transact)
+	first, second := newWorld(t), newWorld(t)
+	first.Mount("/rows", &tally{}, guard)
+	mount := second.Mount("/rows", &tally{}, guard)
+	assert.Equal(t, first.object("/rows").Ref, second.object("/rows").Ref)
+	assert.NoError(t, mount.Replace(&tally{}, guard))
+	assert.NotEqual(t, first.object("/rows").Ref, second.object("/rows").Ref)
+}

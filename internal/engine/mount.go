@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"sync"
 
 	"github.com/wipgo/wipgo/internal/cast"
@@ -21,8 +22,9 @@ type mounted struct {
 	promises guard.Promises // of its Guard
 	salt     token.Identity // sets apart the identities that its Objects give
 
-	// anchor is the root's identity unless it gives its own, and where the places of
-	// Objects with no identity start from.
+	// anchorID is the root's identity unless it gives its own, and where the places of
+	// Objects with no identity start from. The root's writes are then counted in anchor.
+	anchorID  token.Identity
 	anchor    *pointerIdentity
 	anchorRef token.Token // none unless the root is Lasting
 }
@@ -134,8 +136,14 @@ func (t *Tree) open(path wip.Path, value any, options *mountopt.Settings, replac
 	} else {
 		m.anchor = &pointerIdentity{id: token.RandomIdentity()}
 	}
+	m.anchorID = m.anchor.id
+	if m.promises.Atomic {
+		// The data is in a store that replicas share. A ref of one process would make the
+		// others refuse each call that has this mount as its Interface's scope.
+		m.anchorID = m.salt.Derive(token.ForMount, root.Kind, strconv.Itoa(at.Generation))
+	}
 	if root.Lasting {
-		m.anchorRef = m.anchor.id.Ref(path.Name())
+		m.anchorRef = m.anchorID.Ref(path.Name())
 	}
 	return m, nil
 }

@@ -173,7 +173,7 @@ func (n *Node) identify() error {
 	case given != "":
 		n.id, n.hasID = n.givenIdentity(given), true
 	case n.parent == nil:
-		n.pointer, n.id, n.hasID = n.mount.anchor, n.mount.anchor.id, n.facts.Lasting
+		n.pointer, n.id, n.hasID = n.mount.anchor, n.mount.anchorID, n.facts.Lasting
 	case n.facts.Lasting && hasAddress(n.facts.Value):
 		n.pointer = n.visit.tree.pointers.identityOf(n.facts.Value)
 		n.id, n.hasID = n.pointer.id, true
