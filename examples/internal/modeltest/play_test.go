@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -29,7 +30,11 @@ import (
 
 // TestMain gives rapid's flags other defaults, unless its variables do.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"seed": "1", "checks": "100", "steps": "100", "nofailfile": "true"} {
+	checks := "100"
+	if detectsRaces() {
+		checks = "40" // a game sends one request at a time, and the detector slows it greatly
+	}
+	for name, value := range map[string]string{"seed": "1", "checks": checks, "steps": "100", "nofailfile": "true"} {
 		if os.Getenv("RAPID_"+strings.ToUpper(name)) == "" {
 			if err := flag.Set("rapid."+name, value); err != nil {
 				panic(err)
@@ -37,6 +42,11 @@ func TestMain(m *testing.M) {
 		}
 	}
 	m.Run()
+}
+
+func detectsRaces() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // A way leads from a caller to a Host.
@@ -105,7 +115,9 @@ func (c counting) CallOperation(ctx context.Context, call wip.Call) (wip.Result,
 
 // play runs games, with a proxy at prefix unless that is empty.
 func play(t *testing.T, prefix wip.Path, reach way) {
-	t.Parallel()
+	if !detectsRaces() { // with the detector, games side by side take twice the processor time
+		t.Parallel()
+	}
 	db, err := sql.Open("sqlite", ":memory:")
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, db.Close()) })
@@ -132,7 +144,7 @@ func play(t *testing.T, prefix wip.Path, reach way) {
 		}
 		t.Repeat(g.actions())
 	})
-	if !t.Failed() {
+	if !t.Failed() && !detectsRaces() { // fewer games may miss the rarest events
 		requireEverythingOccurred(t, tally, prefix != "")
 	}
 }
