@@ -7,7 +7,7 @@ require (
 	connectrpc.com/connect/v2 v2.0.2
 	github.com/go-json-experiment/json v1.27.2
 	github.com/stretchr/testify v1.12.1
-	github.com/wipgo/wipgo v0.0.0
+	github.com/wipgo/wipgo v0.0.0-00010101000000-000000000000
 	google.golang.org/grpc v1.85.0
 	google.golang.org/protobuf v1.36.12
 )
@@ -34,4 +34,6 @@ require (
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260817212433-ac3dfec99bb1 // indirect
 )
 
+// Users' builds ignore this line. The version required above sorts below every commit's,
+// as v0.0.0 would not, so that theirs use the library that they asked for.
 replace github.com/wipgo/wipgo => ../../
