@@ -75,8 +75,8 @@ func replay(t *testing.T, page, bin, address string) {
 }
 
 // buildHello builds the README's program in an empty module, as a new user
-// would, but for a free port.
-func buildHello(t *testing.T, bin string) {
+// would, but for a free port. It returns the module's directory.
+func buildHello(t *testing.T, bin string) string {
 	t.Helper()
 	clone, err := filepath.Abs("..")
 	require.NoError(t, err)
@@ -89,6 +89,23 @@ func buildHello(t *testing.T, bin string) {
 	goTool(t, module, "mod", "edit", "-replace", "github.com/wipgo/wipgo="+clone)
 	goTool(t, module, "mod", "edit", "-require", "github.com/wipgo/wipgo@v0.0.0")
 	goTool(t, module, "build", "-mod=mod", "-o", bin, ".")
+	return module
+}
+
+// runTypedClient takes the tutorial's last step in module, and returns what its program prints.
+func runTypedClient(t *testing.T, module, bin, address string) string {
+	t.Helper()
+	endpoint := "http://" + address + "/wip"
+	generate := exec.Command(filepath.Join(bin, "wip"), "client", "--lang", "go", "--out", "shedapi", "/tools", "/tools/1")
+	generate.Dir, generate.Env = module, append(os.Environ(), "WIP_ENDPOINT="+endpoint, "WIP_TOKEN=member")
+	out, err := generate.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+
+	require.NoError(t, os.CopyFS(filepath.Join(module, "borrow"), os.DirFS("testdata/borrow")))
+	goTool(t, module, "build", "-mod=mod", "-o", bin, "./borrow")
+	out, err = exec.Command(filepath.Join(bin, "borrow"), endpoint).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	return string(out)
 }
 
 func TestTheREADMEsProgramIsHello(t *testing.T) {
@@ -99,7 +116,7 @@ func TestTheREADMEsProgramIsHello(t *testing.T) {
 
 func TestTheTranscriptsAreTrue(t *testing.T) {
 	bin := t.TempDir()
-	goTool(t, "..", "build", "-o", bin, "./cmd/wip", "./examples/todo", "./examples/fsbrowser")
+	goTool(t, "..", "build", "-o", bin, "./cmd/wip", "./examples/todo", "./examples/fsbrowser", "./examples/shed")
 
 	t.Run("the README's, against todo", func(t *testing.T) {
 		replay(t, read(t, "../README.md"), bin, start(t, filepath.Join(bin, "todo"), "-addr", "127.0.0.1:0"))
@@ -111,10 +128,17 @@ func TestTheTranscriptsAreTrue(t *testing.T) {
 		replay(t, read(t, "fsbrowser.md"), bin, start(t, filepath.Join(bin, "fsbrowser"), "-addr", "127.0.0.1:0", dir))
 	})
 
-	buildHello(t, bin)
-	for _, page := range []string{"getting-started.md", "command.md"} {
-		t.Run(page+", against the README's program", func(t *testing.T) {
-			replay(t, read(t, page), bin, start(t, filepath.Join(bin, "hello")))
-		})
-	}
+	module := buildHello(t, bin)
+	t.Run("command.md, against the README's program", func(t *testing.T) {
+		replay(t, read(t, "command.md"), bin, start(t, filepath.Join(bin, "hello")))
+	})
+
+	t.Run("the tutorial, against the README's program and then shed", func(t *testing.T) {
+		withHello, withShed, found := strings.Cut(read(t, "getting-started.md"), "## 3. Move to a database")
+		require.True(t, found)
+		replay(t, withHello, bin, start(t, filepath.Join(bin, "hello")))
+		shed := start(t, filepath.Join(bin, "shed"), "-port", "0")
+		replay(t, withShed, bin, shed)
+		assert.Equal(t, "someone has it\n", runTypedClient(t, module, bin, shed))
+	})
 }
