@@ -37,6 +37,7 @@ type interaction struct {
 	route    wip.Route
 	request  *request
 	visit    *engine.Visit
+	work     engine.Work
 	policies *policies
 	caller   any
 	decoded  bool // the arguments are known to be well formed
@@ -68,6 +69,7 @@ func (h *Host) begin(ctx context.Context, route wip.Route) *exchange {
 
 func (x *exchange) end() {
 	x.request.end()
+	x.visit.End()
 	x.releaseAll()
 	if !x.stopWatch() {
 		return
@@ -110,7 +112,7 @@ func (x *exchange) run(read func() error) {
 }
 
 func (x *exchange) enter(ctx context.Context) {
-	x.visit.Start(ctx, x.host.tree, x.policies, x.caller)
+	x.visit.Start(ctx, x.host.tree, x.policies, x.caller, &x.work)
 }
 
 // surround is answer inside the middleware's Around stage.

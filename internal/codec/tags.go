@@ -81,5 +81,9 @@ func (m *member) uselessJSONOption() string {
 // isTypoOf reports whether typed is word but for its case, swapped letters or,
 // in a long word, one letter. A short word is one letter away from too many others.
 func isTypoOf(word, typed string) bool {
-	return jsonio.LetterDistance(word, strings.ToLower(typed)) <= len(word)/7
+	slack := len(word) / 7
+	if len(typed) < len(word)-slack || len(typed) > len(word)+slack {
+		return false // which spares most of set-up's calls the count
+	}
+	return jsonio.LetterDistance(word, strings.ToLower(typed)) <= slack
 }

@@ -8,13 +8,19 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
+var errMethodEnded = errors.New("tree.Resolve needs the context of a method that is still running")
+
 // Resolve returns the Value at an entry, as the caller sees it and inside the visit
 // that ctx belongs to. An entry that is missing, hidden or under another Guard is
 // [ErrAbsent]. The method's goroutines may call it at once.
 func Resolve(ctx context.Context, entry wip.Path) (any, error) {
 	from := NodeOf(ctx)
-	if from == nil || from.visit.hold.Load() == nil {
-		return nil, errors.New("tree.Resolve needs the context of a method that is still running")
+	if from == nil || !from.visit.resolving.TryRLock() {
+		return nil, errMethodEnded
+	}
+	defer from.visit.resolving.RUnlock()
+	if from.visit.hold.Load() == nil {
+		return nil, errMethodEnded
 	}
 	found, err := from.resolve(entry)
 	if err != nil {

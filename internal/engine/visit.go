@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"github.com/wipgo/wipgo/internal/guard"
@@ -47,10 +48,27 @@ type Visit struct {
 	hidesObjects    bool
 	hidesInterfaces bool
 	conditional     bool
+	skipReload      atomic.Bool
+	hold            atomic.Pointer[guard.Hold] // nil between Guards
 
-	hold    atomic.Pointer[guard.Hold] // nil between Guards
+	// A goroutine that a method leaves behind reaches the Work only through Resolve,
+	// which holds resolving for reading. End takes it, and so waits for that.
+	*Work
+	resolving sync.RWMutex
+
+	// Most visits need one of each of these, and no more.
+	firstNode   Node
+	firstHold   guard.Hold
+	firstMethod methodContext
+}
+
+// Work is the part of a Visit that no context leads to, so that the next request
+// can use it again. That nearly halves the memory that a small call allocates.
+type Work struct {
 	attempt attempt
 	write   pendingWrite
+	method  *methodContext // the latest
+	holds   int
 
 	scope      wip.Path // whose ref to note on the way
 	scopeRef   token.Token
@@ -61,25 +79,23 @@ type Visit struct {
 	certain bool         // no source may do so
 	invoked bool         // the operation has started
 	relayed wip.Optional // the other party's validator after the call
-
-	// Most visits need one of each of these, and no more.
-	firstNode   Node
-	firstHold   guard.Hold
-	firstMethod methodContext
-	method      *methodContext // the latest
-	holds       int
 }
 
-// Start makes v a visit to t by caller, for as long as ctx lasts.
-func (v *Visit) Start(ctx context.Context, t *Tree, host Host, caller any) {
-	v.ctx, v.tree, v.host, v.caller = ctx, t, host, caller
+// Start makes v a visit to t by caller, for as long as ctx lasts. Work must be zero.
+func (v *Visit) Start(ctx context.Context, t *Tree, host Host, caller any, work *Work) {
+	v.ctx, v.tree, v.host, v.caller, v.Work = ctx, t, host, caller, work
 	v.hidesObjects, v.hidesInterfaces = host.Hides()
+}
+
+// End gives up the Work.
+func (v *Visit) End() {
+	v.resolving.Lock() // for good
 }
 
 // scout returns a second visit by the same caller, for a look to the side.
 func (v *Visit) scout(cleared wip.Path) *Visit {
-	scout := &Visit{cleared: cleared}
-	scout.Start(v.ctx, v.tree, v.host, v.caller)
+	scout := new(Visit)
+	scout.Start(v.ctx, v.tree, v.host, v.caller, &Work{cleared: cleared})
 	return scout
 }
 

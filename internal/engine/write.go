@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/wipgo/wipgo/internal/guard"
 	"github.com/wipgo/wipgo/internal/jsonio"
@@ -20,7 +19,6 @@ type pendingWrite struct {
 	started       bool   // a method that writes has started, and has not been taken back
 	mayHaveEffect bool   // what it did may be in force
 	domainFailure bool
-	skipReload    atomic.Bool
 
 	mu       sync.Mutex      // guards these against Resolve in the method's goroutines
 	opened   []*writeCounter // the counters that it will count in
@@ -39,7 +37,7 @@ type resolvedObject struct {
 func (v *Visit) MayHaveEffect() bool { return v.write.mayHaveEffect }
 
 // SkipReload says that the Object need not be looked up again after the write.
-func (v *Visit) SkipReload() { v.write.skipReload.Store(true) }
+func (v *Visit) SkipReload() { v.skipReload.Store(true) }
 
 // Relay gives the other party's validator after a call on a [Relayed] Object.
 func (n *Node) Relay(theirs wip.Optional) { n.visit.relayed = theirs }
@@ -166,7 +164,7 @@ func (v *Visit) noteResolved(n *Node) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if v.hold.Load() == nil {
-		return errors.New("tree.Resolve needs the context of a method that is still running")
+		return errMethodEnded
 	}
 	if n.mount.promises.Exclusive {
 		w.resolved = append(w.resolved, resolvedObject{n, before.State})
@@ -260,7 +258,7 @@ func (n *Node) findAgain() (*Node, error) {
 		return nil, ErrAbsent
 	}
 	isMountedValue := n.parent == nil && n.facts.Lasting && n.facts.Identifier == nil
-	if isMountedValue || n.facts.Versioned && v.write.skipReload.Load() {
+	if isMountedValue || n.facts.Versioned && v.skipReload.Load() {
 		return n, nil
 	}
 	again, err := v.descend(v.newRootOf(n.slot, n.mount), n.path)
@@ -352,5 +350,5 @@ func (v *Visit) endWrite() {
 	w.opened, w.isOpened, w.resolved = nil, nil, nil
 	w.mu.Unlock()
 	w.started, w.domainFailure = false, false
-	w.skipReload.Store(false)
+	v.skipReload.Store(false)
 }

@@ -73,8 +73,17 @@ func Define(scope, name string, d *wip.Descriptor, invoker func(operation int) I
 
 // Index returns the place of the named operation in Operations.
 func (d *Definition) Index(operation string) (int, bool) {
-	i, declared := d.index[operation]
-	return i, declared
+	const few = 8 // up to so many, a scan is faster than a hash
+	if len(d.Operations) > few {
+		i, declared := d.index[operation]
+		return i, declared
+	}
+	for i := range d.Operations {
+		if d.Operations[i].Name == operation {
+			return i, true
+		}
+	}
+	return 0, false
 }
 
 // View returns the Descriptor without the operations whose byte in hidden is

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/wipgo/wipgo/internal/codec"
@@ -23,25 +24,28 @@ type Registry struct {
 	catalog *codec.Catalog
 	admit   func(*Definition) error
 
-	literals sync.Map // wip.Reference to *Handle
-	patterns sync.Map // name to []*Handle, never changed in place
+	// A pattern is filed under its stem, so that neither finding one nor adding one
+	// goes through all that have its name.
+	literals    sync.Map     // wip.Reference to *Handle
+	patterns    sync.Map     // wip.Reference of a stem to []*Handle, never changed in place
+	longestStem atomic.Int64 // in bytes; it ends the search along a stranger's long path
 
 	mu      sync.Mutex
-	byScope index
-	byName  index
+	byScope index[string]
+	below   index[wip.Reference] // those of that name whose stems lie at or below that path
 }
 
-// An index finds the Interfaces that have one scope, or one name.
-type index map[string]map[*Handle]bool
+// An index finds the Interfaces that share a key.
+type index[K comparable] map[K]map[*Handle]bool
 
-func (x index) add(key string, h *Handle) {
+func (x index[K]) add(key K, h *Handle) {
 	if x[key] == nil {
 		x[key] = map[*Handle]bool{}
 	}
 	x[key][h] = true
 }
 
-func (x index) remove(key string, h *Handle) {
+func (x index[K]) remove(key K, h *Handle) {
 	delete(x[key], h)
 	if len(x[key]) == 0 {
 		delete(x, key)
@@ -51,7 +55,7 @@ func (x index) remove(key string, h *Handle) {
 // New returns a Registry whose Interfaces all get the shared options, and the
 // mistakes in those. Admit may reject a Definition before it is published.
 func New(shared Options, admit func(*Definition) error) (*Registry, error) {
-	r := &Registry{admit: admit, byScope: index{}, byName: index{}}
+	r := &Registry{admit: admit, byScope: index[string]{}, below: index[wip.Reference]{}}
 	settings := r.Settings(nil, shared)
 	r.catalog = settings.Catalog
 	return r, settings.Err()
@@ -136,38 +140,47 @@ func (r *Registry) add(scope, name string, def *Definition, defErr error) *Handl
 		return h
 	}
 	h.current.Store(def)
+	key := h.stemKey()
 	if h.scope.literal {
-		r.literals.Store(wip.Reference{Scope: wip.Path(scope), Name: name}, h)
+		r.literals.Store(key, h)
 	} else {
-		r.patterns.Store(name, append(slices.Clip(r.patternsNamed(name)), h))
+		r.longestStem.Store(max(r.longestStem.Load(), int64(len(key.Scope))))
+		r.patterns.Store(key, append(slices.Clip(r.patternsAt(key)), h))
 	}
 	r.byScope.add(scope, h)
-	r.byName.add(name, h)
+	for above := range ancestry(key.Scope, len(key.Scope)) {
+		r.below.add(wip.Reference{Scope: above, Name: name}, h)
+	}
 	return h
 }
 
+// stemKey returns the reference under which the Registry files h.
+func (h *Handle) stemKey() wip.Reference { return wip.Reference{Scope: h.scope.stem(), Name: h.name} }
+
 // collision returns an error if one reference could name both h and an Interface
-// that is registered. It needs r.mu.
+// that is registered. Of two such, one's stem lies at or below the other's. It needs r.mu.
 func (r *Registry) collision(h *Handle) error {
-	var other *Handle
+	key := h.stemKey()
+	var candidates []*Handle
 	if h.scope.literal {
-		other = r.Find(wip.Reference{Scope: wip.Path(h.scope.text), Name: h.name})
+		candidates = append(candidates, r.Find(key))
 	} else {
-		for namesake := range r.byName[h.name] {
-			if namesake.scope.overlaps(h.scope) {
-				other = namesake
-			}
+		candidates = slices.Collect(maps.Keys(r.below[key]))
+		for above := range ancestry(key.Scope, len(key.Scope)) {
+			candidates = append(candidates, r.patternsAt(wip.Reference{Scope: above, Name: h.name})...)
 		}
 	}
-	if other == nil {
-		return nil
+	for _, other := range candidates {
+		if other != nil && other.scope.overlaps(h.scope) {
+			return fmt.Errorf("it collides with %s, which is registered; choose another name or scope, or remove that one first", other)
+		}
 	}
-	return fmt.Errorf("it collides with %s, which is registered; choose another name or scope, or remove that one first", other)
+	return nil
 }
 
-// patternsNamed returns the Interfaces of that name whose scope is not literal.
-func (r *Registry) patternsNamed(name string) []*Handle {
-	found, _ := r.patterns.Load(name)
+// patternsAt returns the Interfaces that are not literal, and have that stem and name.
+func (r *Registry) patternsAt(key wip.Reference) []*Handle {
+	found, _ := r.patterns.Load(key)
 	handles, _ := found.([]*Handle)
 	return handles
 }
@@ -177,9 +190,11 @@ func (r *Registry) Find(ref wip.Reference) *Handle {
 	if h, ok := r.literals.Load(ref); ok {
 		return h.(*Handle)
 	}
-	for _, h := range r.patternsNamed(ref.Name) {
-		if h.scope.matches(ref.Scope) {
-			return h
+	for stem := range ancestry(ref.Scope, int(r.longestStem.Load())) {
+		for _, h := range r.patternsAt(wip.Reference{Scope: stem, Name: ref.Name}) {
+			if h.scope.matches(ref.Scope) {
+				return h
+			}
 		}
 	}
 	return nil
@@ -216,15 +231,18 @@ func (r *Registry) end(h *Handle) {
 		return
 	}
 	r.byScope.remove(h.scope.text, h)
-	r.byName.remove(h.name, h)
+	key := h.stemKey()
+	for above := range ancestry(key.Scope, len(key.Scope)) {
+		r.below.remove(wip.Reference{Scope: above, Name: h.name}, h)
+	}
 	if h.scope.literal {
-		r.literals.Delete(wip.Reference{Scope: wip.Path(h.scope.text), Name: h.name})
+		r.literals.Delete(key)
 		return
 	}
-	others := slices.DeleteFunc(slices.Clone(r.patternsNamed(h.name)), func(other *Handle) bool { return other == h })
+	others := slices.DeleteFunc(slices.Clone(r.patternsAt(key)), func(other *Handle) bool { return other == h })
 	if len(others) == 0 {
-		r.patterns.Delete(h.name)
+		r.patterns.Delete(key)
 	} else {
-		r.patterns.Store(h.name, others)
+		r.patterns.Store(key, others)
 	}
 }

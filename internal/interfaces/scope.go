@@ -2,6 +2,7 @@ package interfaces
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/wipgo/wipgo/internal/pattern"
 	"github.com/wipgo/wipgo/wip"
@@ -57,4 +58,22 @@ func (s scope) reaches(path wip.Path) bool {
 // overlaps reports whether one Object could be both scopes.
 func (s scope) overlaps(other scope) bool {
 	return s.text == Self || other.text == Self || pattern.Pattern(s.text).Overlaps(pattern.Pattern(other.text))
+}
+
+// stem returns the path that every scope Object lies at or below.
+func (s scope) stem() wip.Path {
+	if s.text == Self {
+		return wip.Root
+	}
+	return pattern.Pattern(s.text).Stem()
+}
+
+// ancestry yields the root and each path from there down to path, as long as they
+// are no longer than maxLength.
+func ancestry(path wip.Path, maxLength int) iter.Seq[wip.Path] {
+	return func(yield func(wip.Path) bool) {
+		for at := wip.Root; len(at) <= maxLength && yield(at) && at != path; {
+			at = at.Toward(path)
+		}
+	}
 }

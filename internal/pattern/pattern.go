@@ -56,3 +56,12 @@ func commonStart(a, b wip.Path, agree func(nameA, nameB string) bool) (inA, inB 
 	}
 	return inA, inB
 }
+
+// Stem returns the path that all of p's matches lie at or below: p up to its first "*".
+func (p Pattern) Stem() wip.Path {
+	stem, _, _ := strings.Cut(string(p)+"/", "/"+anyName+"/")
+	if stem = strings.TrimSuffix(stem, "/"); stem == "" {
+		return wip.Root
+	}
+	return wip.Path(stem)
+}

@@ -137,8 +137,9 @@ func (c *compiler) list(t reflect.Type) plan {
 	}}
 }
 
-// entryCost is what an entry of a map takes from the budget, beside its data.
-const entryCost = 16
+// entryCost is what an entry of a map takes from the budget, beside its data. An
+// entry takes several times as long to read as an item of a slice.
+const entryCost = 64
 
 func (c *compiler) mapping(t reflect.Type) plan {
 	addKey, addValue := c.compile(t.Key()).step(), c.compile(t.Elem()).step()
