@@ -400,3 +400,24 @@ func TestACallThatChangesItsDescriptionAnswersWithASecondSpelling(t *testing.T) 
 	}
 	assert.Equal(t, success, w.try(given(w.object("/p").Validator, op("/p", "read"))))
 }
+
+func TestAWriteToOneParentCountsWhereAnotherHoldsTheSamePointer(t *testing.T) {
+	for name, others := range map[string]int{"among few": 0, "among too many to look at": 2000} {
+		t.Run(name, func(t *testing.T) {
+			w, shared := newWorld(t), newOpaque(map[string]*opaque{"note": newOpaque(nil)})
+			first := map[string]*opaque{"task": shared}
+			for i := range others {
+				first[strconv.Itoa(i)] = newOpaque(nil)
+			}
+			w.Mount("/lists", newOpaque(map[string]*opaque{
+				"first": newOpaque(first), "second": newOpaque(map[string]*opaque{"task": shared, "own": newOpaque(nil)}),
+			}), tree.For[*opaque](w.runner))
+
+			task, note, own := w.object("/lists/second/task"), w.object("/lists/second/task/note"), w.object("/lists/second/own")
+			w.call(op("/lists/first", "write"))
+			assert.NotEqual(t, task, w.object("/lists/second/task"))
+			assert.NotEqual(t, note, w.object("/lists/second/task/note"))
+			assert.Equal(t, others == 0, own.Validator == w.object("/lists/second/own").Validator)
+		})
+	}
+}

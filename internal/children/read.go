@@ -158,6 +158,29 @@ func (f *Field) List(holder any, limit int) (found []Child, more bool) {
 	return found, more
 }
 
+// Unnamed returns the children in any Field, with no names and in no order. If there
+// are more than limit, it returns none and reports that.
+func (f *Field) Unnamed(holder any, limit int) (found []Child, more bool) {
+	v, ok := fieldOf(reflect.ValueOf(holder), f.declared.Index)
+	add := func(item reflect.Value) {
+		if child, ok := f.child("", item); ok {
+			found = append(found, child)
+		}
+	}
+	switch {
+	case !ok:
+	case limit < 1 || f.Many && v.Len() > limit:
+		return nil, true
+	case f.Many:
+		for _, item := range v.Seq2() {
+			add(item)
+		}
+	default:
+		add(v)
+	}
+	return found, false
+}
+
 // rankOf returns a number that sorts as an integer key does, and 0 for any other key.
 func rankOf(key reflect.Value) uint64 {
 	switch {

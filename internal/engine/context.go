@@ -12,8 +12,9 @@ import (
 // method's. They are views of structs that exist anyway, so none is allocated.
 
 type (
-	visitKey struct{}
-	nodeKey  struct{}
+	visitKey  struct{}
+	nodeKey   struct{}
+	methodKey struct{}
 )
 
 // VisitOf returns the innermost visit that ctx belongs to, or nil.
@@ -44,7 +45,7 @@ func (v *Visit) Value(key any) any {
 	switch key.(type) {
 	case visitKey:
 		return v
-	case nodeKey:
+	case nodeKey, methodKey:
 		return nil
 	case guard.HoldKey:
 		return v.hold.Load()
@@ -89,7 +90,7 @@ type methodContext struct {
 }
 
 func (c *methodContext) Value(key any) any {
-	if c.loan.Answers(key) {
+	if key == (methodKey{}) || c.loan.Answers(key) {
 		return &c.loan
 	}
 	return c.nodeContext.Value(key)

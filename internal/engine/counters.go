@@ -10,7 +10,7 @@ import (
 // writeCounters counts the writes through the Host that may have changed one Object.
 type writeCounters struct {
 	own      writeCounter // made by its own operations
-	resolved writeCounter // made by operations that resolved it
+	resolved writeCounter // made by operations that resolved it, or that hold its pointer
 	below    writeCounter // made to, or resolving, an Object below it
 }
 
@@ -22,6 +22,13 @@ type writeCounter struct {
 	count   atomic.Uint64
 	open    atomic.Int32
 	endedAt atomic.Uint64 // by the Tree's clock, for the latest transaction that counted
+}
+
+// noteEnd moves endedAt forward, and never back, whichever of two writes gets here first.
+func (c *writeCounter) noteEnd(now uint64) {
+	for old := c.endedAt.Load(); old < now && !c.endedAt.CompareAndSwap(old, now); {
+		old = c.endedAt.Load()
+	}
 }
 
 func (c *writeCounters) each() [3]*writeCounter {

@@ -14,7 +14,7 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
-// mounted is a Subtree at its path. It does not change once it is installed.
+// mounted is a Subtree at its path. Only its counters change once it is installed.
 type mounted struct {
 	Subtree
 	path     wip.Path
@@ -27,6 +27,8 @@ type mounted struct {
 	anchorID  token.Identity
 	anchor    *pointerIdentity
 	anchorRef token.Token // none unless the root is Lasting
+
+	sharing sharing
 }
 
 // noMount stands in for the mount of a plain parent.

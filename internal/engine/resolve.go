@@ -22,6 +22,13 @@ func Resolve(ctx context.Context, entry wip.Path) (any, error) {
 	if from.visit.hold.Load() == nil {
 		return nil, errMethodEnded
 	}
+	// The Guard is not let go while one of the method's goroutines is in here.
+	if loan, ok := ctx.Value(methodKey{}).(*guard.Loan); ok {
+		if !loan.Join() {
+			return nil, errMethodEnded
+		}
+		defer loan.Leave()
+	}
 	found, err := from.resolve(entry)
 	if err != nil {
 		return nil, err

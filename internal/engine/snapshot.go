@@ -137,6 +137,7 @@ func (n *Node) appendWrites(data []byte, s *Snapshot) ([]byte, error) {
 	// An earlier mount of the same value may have had another Guard, with other Updates.
 	add(n.mount.serial)
 	add(n.mount.Guard.Updates(n.path))
+	add(n.sharedWrites())
 	for above := n.parent; above != nil; above = above.parent {
 		if above.facts.PartOfParent {
 			continue

@@ -42,8 +42,9 @@ func (n *Node) step(path wip.Path) (*Node, error) {
 }
 
 // stepWithReadLock keeps n's methods from changing what the lookup reads. The visit
-// holds the lock of an Object below n meanwhile. Locks are only ever waited for in
-// that direction, so no two visits wait for each other.
+// holds the lock of an Object below n meanwhile. The Host itself waits for locks only
+// in that direction, so no two visits wait for each other, unless a method of n calls
+// the Host about that Object. The time limit then ends the wait.
 func (n *Node) stepWithReadLock(ctx context.Context, path wip.Path) (child *Node, err error) {
 	key, err := n.lockKey()
 	if err != nil {

@@ -98,6 +98,7 @@ func (n *Node) openCounters(pick func(*writeCounters) *writeCounter) (state coun
 	if n.mayHaveAliases() {
 		v.write.open(pick(&v.tree.pointers.identityOf(n.facts.Value).writes))
 	}
+	n.openSharedCounters()
 	for above := n.parent; above != nil; above = above.parent {
 		if above.facts.Versioned || above.facts.PartOfParent {
 			continue
@@ -339,9 +340,7 @@ func (v *Visit) endWrite() {
 	}
 	w.mu.Lock()
 	for _, c := range w.opened {
-		if now > 0 {
-			c.endedAt.Store(now)
-		}
+		c.noteEnd(now)
 		if w.mayHaveEffect {
 			c.count.Add(1)
 		}

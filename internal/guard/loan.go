@@ -46,8 +46,8 @@ func (l *Loan) Answers(key any) bool {
 	return isLock && lock == l.lock.Load()
 }
 
-// join counts a borrower, unless the Loan has ended.
-func (l *Loan) join() bool {
+// Join counts a borrower, for whom End waits. It returns false if the Loan has ended.
+func (l *Loan) Join() bool {
 	if l.borrowers.Load() == nil {
 		l.borrowers.CompareAndSwap(nil, &borrowers{turns: newRWLock(), allGone: make(chan struct{})})
 	}
@@ -62,7 +62,8 @@ func (l *Loan) join() bool {
 	}
 }
 
-func (l *Loan) leave() {
+// Leave ends what Join began.
+func (l *Loan) Leave() {
 	if l.state.Add(-1) == loanEnded {
 		close(l.borrowers.Load().allGone)
 	}

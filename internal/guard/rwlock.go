@@ -55,8 +55,8 @@ func (l *rwLock) release(write bool) { l.shares.Release(sharesFor(write)) }
 // the lock from them, since waiting for it would never end.
 func (l *rwLock) run(ctx context.Context, h *Hold, patience time.Duration, body Body) error {
 	taken := l
-	if lender, _ := ctx.Value(l).(*Loan); lender != nil && lender.join() {
-		defer lender.leave()
+	if lender, _ := ctx.Value(l).(*Loan); lender != nil && lender.Join() {
+		defer lender.Leave()
 		if h.Write && !lender.write {
 			return errUpgrade
 		}
