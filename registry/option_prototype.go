@@ -18,6 +18,9 @@ func Lenient() Option {
 // volatile fields. A field that may be empty, such as a pointer, takes a
 // [wip.Patch]. The fields' validation rules apply to what is sent; rules that
 // name other fields are a set-up error, and struct-level rules do not run.
+//
+// A list or a struct that is sent replaces the old one whole. So it is a set-up
+// error if a field may hold a value that middleware.HideObjects hides.
 func Updatable() Option {
 	return func(s *codec.Settings) {
 		if notes := s.Notes("Updatable"); notes != nil {

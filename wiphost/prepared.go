@@ -38,7 +38,7 @@ func (p *policies) prepare(def *interfaces.Definition) *preparedInterface {
 			needsValidator: slices.ContainsFunc(rules, func(r Rules) bool { return r.NeedsValidator }),
 		}
 		prepared.varies = prepared.varies || slices.ContainsFunc(rules, func(r Rules) bool { return r.Visible != nil })
-		prepared.err = errors.Join(prepared.err, err)
+		prepared.err = errors.Join(prepared.err, err, op.CheckFilters(p.filters))
 	}
 	def.Prepared.Store(prepared)
 	return prepared

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -27,7 +28,7 @@ func (c *compiler) accessors(t reflect.Type) []*Method {
 		return nil
 	}
 	if updatable {
-		return []*Method{get, c.updater(t, get.result.fields)}
+		return []*Method{get, c.updater(t, get)}
 	}
 	return []*Method{get}
 }
@@ -64,12 +65,12 @@ func (c *compiler) leavesOutAsGuarded(m member) bool {
 // Its arguments are a struct made here, with a cell for each field. A cell is laid
 // out like a wip.Patch: the new value, whether that was sent, and whether to clear.
 // So nothing is written to the Object until all is decoded and validated.
-func (c *compiler) updater(t reflect.Type, shown []field) *Method {
+func (c *compiler) updater(t reflect.Type, get *Method) *Method {
 	c.dir = inward
-	m := &Method{Name: "update", goName: "update", where: shortName(t) + ".update", doc: "Sets the fields that are given."}
+	m := &Method{Name: "update", goName: "update", where: shortName(t) + ".update", doc: "Sets the fields that are given.", get: get}
 	var targets []field
 	var cells []reflect.StructField
-	for _, f := range shown {
+	for _, f := range get.result.fields {
 		tag := f.source.wipTag()
 		if f.source.Name == "ID" || tag.Role == RoleKey || tag.Volatile {
 			continue
@@ -96,6 +97,22 @@ func (c *compiler) updater(t reflect.Type, shown []field) *Method {
 		}
 	}
 	return m
+}
+
+// CheckFilters refuses Expose's update if the filters may keep something out of
+// its get. A caller who sent back the list that they were shown would delete the
+// items that they were not. Refusing only that call would tell them that there are some.
+func (m *Method) CheckFilters(filters []Filter) error {
+	if m.get == nil {
+		return nil
+	}
+	for _, filter := range filters {
+		if m.get.MayReturn(filter.Type) {
+			return fmt.Errorf("%s would overwrite values that HideObjects hides from its caller, since a field may hold a %s; "+
+				"drop registry.Updatable and write the method yourself, with wip.Patch", m, shortName(filter.Type))
+		}
+	}
+	return nil
 }
 
 func (c *compiler) updatableField(m *member, where string) field {

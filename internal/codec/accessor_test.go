@@ -1,7 +1,9 @@
 package codec_test
 
 import (
+	"context"
 	"database/sql"
+	"log/slog"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,4 +62,39 @@ func TestAnUpdateThatCannotWorkIsASetUpError(t *testing.T) {
 	assert.Contains(t, updatable.Mistakes(t, &book{}), "would wipe Leaf.draft")
 	assert.Contains(t, updatable.Mistakes(t, &forms{}), "has no field that get would return")
 	assert.Contains(t, servetest.With(registry.Updatable()).Mistakes(t, &Task{}), "only Expose")
+}
+
+func TestAnUpdateCannotOverwriteWhatIsHiddenFromItsCaller(t *testing.T) {
+	hiding := updatable
+	hiding.Middleware = []wiphost.Middleware{middleware.HideObjects(func(_ context.Context, p Point) bool { return p.X < 0 })}
+	for _, value := range []any{
+		&struct{ Route []Point }{},
+		&struct{ Places map[string]*Point }{},
+		&struct{ Home *Point }{},
+		&struct{ Trip struct{ Stops []Point } }{},
+		&struct{ Extra any }{},
+	} {
+		assert.Contains(t, hiding.Mistakes(t, value), "would overwrite values that HideObjects hides", "%T", value)
+	}
+
+	value := &struct{ Route []Point }{[]Point{{X: -1}, {X: 1}}}
+	host := wiphost.New(wiphost.Logger(slog.New(slog.DiscardHandler)))
+	host.Expose("/it", value, registry.Updatable())
+	serving, err := host.As(nil)
+	require.NoError(t, err)
+	observed, err := serving.Observe(t.Context(), "/it", 0)
+	require.NoError(t, err)
+	host.Use(hiding.Middleware...)
+	_, err = serving.CallOperation(t.Context(), wip.Call{Path: "/it", Interface: observed.Object.Interfaces[0], Operation: "update", Arguments: []byte(`{"route":[]}`)})
+	assert.Equal(t, wip.CodeInternal, wip.CodeOf(err), "a rule that comes late")
+	assert.Len(t, value.Route, 2)
+}
+
+func TestARuleAboutTheUpdatedStructItselfIsNoMistake(t *testing.T) {
+	type pin struct{ Label string }
+	hiding := updatable
+	hiding.Middleware = []wiphost.Middleware{middleware.HideObjects(func(_ context.Context, p *pin) bool { return p.Label == "private" })}
+	value := new(pin)
+	hiding.Serve(t, value).Result("update", `{"label":"home"}`)
+	assert.Equal(t, "home", value.Label)
 }

@@ -22,6 +22,7 @@ type Method struct {
 	args         *plan // a record
 	foreignCall  func(ctx context.Context, fn reflect.Value, receiver, request any) []reflect.Value
 	update       func(object, args mem.Ptr) // only in Expose's update
+	get          *Method                    // likewise: what shows the fields that it sets
 
 	result       *plan // nil for unit
 	results      int   // how many Go results make it up

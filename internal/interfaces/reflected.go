@@ -57,6 +57,14 @@ func (op Operation) Filtered(filters []codec.Filter) Operation {
 	return op
 }
 
+// CheckFilters returns the set-up mistake of an operation that is unsafe beside the filters.
+func (op Operation) CheckFilters(filters []codec.Filter) error {
+	if op.Method == nil {
+		return nil
+	}
+	return op.Method.CheckFilters(filters)
+}
+
 // bindings finds an Interface's methods on each Go type that publishes it.
 type bindings struct {
 	compiled *codec.Interface
