@@ -11,7 +11,7 @@ import (
 
 // This file applies Filters inside opaque values: an any, and a type with its
 // own marshalers. They have no plans for their parts, so each value is searched
-// by reflection before it is written.
+// by reflection before it is written. A leakCheck uses the same search.
 
 // guardContents makes p write its value without the hidden parts.
 func (h *hider) guardContents(p *plan) {
@@ -70,6 +70,12 @@ type search struct {
 	*hider
 	ctx     context.Context
 	visited map[visit]bool // so that cycles end, and shared parts are searched once
+
+	// checkHeld, unless it is nil, is asked about the type of each value that an interface holds.
+	checkHeld func(reflect.Type) error
+	// exportedOnly leaves to a marshaler the fields that only it can read: those
+	// that are unexported, and those under its lock.
+	exportedOnly bool
 }
 
 type visit struct {
@@ -164,7 +170,14 @@ func (s *search) findInParts(v reflect.Value, private bool) error {
 		return nil
 	}
 	switch v.Kind() {
-	case reflect.Pointer, reflect.Interface:
+	case reflect.Interface:
+		if s.checkHeld != nil && !v.IsNil() {
+			if err := s.checkHeld(v.Elem().Type()); err != nil {
+				return err
+			}
+		}
+		return s.findInParts(v.Elem(), private)
+	case reflect.Pointer:
 		return s.findInParts(v.Elem(), private)
 	case reflect.Struct:
 		return s.findInFields(addressable(v), private)
@@ -204,14 +217,18 @@ func (s *search) firstVisit(v reflect.Value, private bool) bool {
 
 func (s *search) findInFields(v reflect.Value, private bool) error {
 	t := v.Type()
+	isLocked := private && state.OwnLock(t) != ""
+	if isLocked && s.exportedOnly {
+		return nil
+	}
 	for f := range t.Fields() {
 		tag, _ := ParseTag(f.Tag)
 		written := (f.IsExported() || f.Anonymous) && f.Tag.Get("json") != "-"
-		mayBeWritten := written || private && tag.Role != RoleOmitted
+		mayBeWritten := written || private && !s.exportedOnly && tag.Role != RoleOmitted
 		if !mayBeWritten || isLock(f.Type) || !s.matches(f.Type) && !s.mayContain(f.Type) {
 			continue
 		}
-		if private && state.OwnLock(t) != "" {
+		if isLocked {
 			// Its marshaler takes the lock. Reading the field without it could crash.
 			return jsonio.Faultf("%s has a lock, so its field %s cannot be searched for hidden values; register a conversion, or tag the field `wip:\"-\"` if it holds none", t, f.Name)
 		}

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
@@ -29,7 +28,7 @@ func isJSONObject(t reflect.Type) bool {
 func jsonPlan(t reflect.Type, e *anyEncoder) *plan {
 	switch {
 	case hasJSONMethods(t):
-		return marshalerPlan(mem.TypeOf(t))
+		return e.leaks.guard(t, marshalerPlan(mem.TypeOf(t)))
 	case t.Kind() == reflect.Map:
 		return &plan{
 			kind: wip.KindJSON,
@@ -61,19 +60,13 @@ func jsonPlan(t reflect.Type, e *anyEncoder) *plan {
 
 // An anyEncoder writes what an any holds, whose type shows only in a result.
 type anyEncoder struct {
-	catalog     *Catalog
-	checksLeaks bool     // it refuses a value that would show a withheld field
-	leaks       sync.Map // reflect.Type to what Catalog.jsonLeak says of it
+	leaks *leakCheck // nil in a client, which withholds nothing
 }
 
 func (e *anyEncoder) appendOther(b []byte, value any, depth int) ([]byte, error) {
-	if t := reflect.TypeOf(value); e.checksLeaks && t != nil {
-		ignored, known := e.leaks.Load(t)
-		if !known {
-			ignored, _ = e.leaks.LoadOrStore(t, e.catalog.jsonLeak(t, outward))
-		}
-		if ignored != "" {
-			return b, jsonio.Faultf("a %s inside an any is left to encoding/json, which ignores %s; declare the result's type", t, ignored)
+	if e.leaks != nil && value != nil {
+		if err := e.leaks.inAny(reflect.ValueOf(value)); err != nil {
+			return b, err
 		}
 	}
 	return appendMarshaled(b, value, depth)

@@ -150,9 +150,9 @@ func (c *compiler) json(t reflect.Type, where string) *plan {
 	if c.loose {
 		return jsonPlan(t, new(anyEncoder))
 	}
-	if ignored := c.catalog.jsonLeak(t, c.dir); ignored != "" {
+	if ignored := c.catalog.jsonLeak(leakStep{typ: t, credentials: c.dir == outward, addressable: true}); ignored != "" {
 		return c.mistake(t, where, "%s has JSON methods, so it is left to encoding/json, which ignores %s; use `json:\"-\"`, or register a conversion for %[1]s",
 			shortName(t), ignored)
 	}
-	return jsonPlan(t, &anyEncoder{catalog: c.catalog, checksLeaks: true})
+	return jsonPlan(t, &anyEncoder{leaks: &leakCheck{catalog: c.catalog}})
 }

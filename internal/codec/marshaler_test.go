@@ -75,6 +75,38 @@ func TestWhatIsWithheldNeverPassesThroughAnAny(t *testing.T) {
 	assert.Contains(t, servetest.With().Serve(t, value).Result("give", `{}`), "a@example.com")
 }
 
+type (
+	Envelope struct {
+		Data   any
+		Unsent any `json:"-"`
+		cache  any
+	}
+	// Event has a JSON method that hands its field to encoding/json.
+	Event struct{ Payload any }
+	// PointerMasked masks itself only where encoding/json can take its address.
+	PointerMasked struct{ Name, PasswordHash string }
+)
+
+func (e Event) MarshalJSON() ([]byte, error)          { return json.Marshal(e.Payload) }
+func (m *PointerMasked) MarshalJSON() ([]byte, error) { return json.Marshal(m.Name) }
+
+func TestWhatIsWithheldNeverPassesThroughANestedAny(t *testing.T) {
+	for _, secret := range []any{Member{"a", "secret"}, &Login{"a", "secret"}, Tagged{"secret"}, PointerMasked{"a", "secret"}} {
+		for _, giver := range []any{
+			servetest.Give[any](secret),
+			servetest.Give[any](Envelope{Data: secret}),
+			servetest.Give[any]([]map[string]any{{"a": &Envelope{Data: []any{secret}}}}),
+			servetest.Give(Event{secret}),
+		} {
+			s := withoutEmail.Serve(t, giver)
+			s.Failure(wip.CodeOperationOutcomeUnknown, "give", `{}`)
+			assert.Contains(t, s.Log.String(), "inside an any is left to encoding/json")
+		}
+	}
+	harmless := Envelope{Data: []any{Masked{"a", "secret"}, &PointerMasked{"b", "secret"}, nil}, Unsent: Login{}, cache: Login{}}
+	assert.Equal(t, `{"Data":["a","b",null]}`, withoutEmail.Serve(t, servetest.Give[any](harmless)).Result("give", `{}`))
+}
+
 func TestATypesOwnMarshalersComeBeforeThoseThatItEmbeds(t *testing.T) {
 	day := servetest.With().Serve(t, echo[Day]())
 	assert.Equal(t, `"2026-01-02"`, day.Result("echo", `{"v":"2026-01-02"}`))
