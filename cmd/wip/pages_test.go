@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/wip"
+	"github.com/wipgo/wipgo/wiphost"
 )
 
 func TestThenPrintsATable(t *testing.T) {
@@ -51,6 +53,44 @@ func TestAllJoinsThePages(t *testing.T) {
 	assert.Equal(t, `{"items":["/notes/1","/notes/2","/notes/3"]}`+"\n", term.ok(t, "call /notes list --all --json"))
 	assert.Equal(t, `{"$case":"ok","value":{"data":"MDEyMzQ1Njc4OQ==","starts":[0,4,8]}}`+"\n", term.ok(t, "call /notes/1 read --all --json"))
 	assert.Contains(t, term.wip("call", "/notes", "circle", "--all").stderr, "would never end")
+}
+
+// A countdown is paged backwards, from page 2 to page 0.
+type countdown struct{}
+
+type countdownPage struct {
+	Items    []int
+	NextPage *int
+}
+
+func (countdown) Backwards(args struct {
+	Page int `default:"2"`
+}) countdownPage {
+	if args.Page == 0 {
+		return countdownPage{Items: []int{0}}
+	}
+	return countdownPage{[]int{args.Page}, new(args.Page - 1)}
+}
+
+// Always cannot leave next_page out, so its 0 is the end.
+func (countdown) Always(args struct {
+	Page int `default:"2"`
+}) (page struct {
+	Items    []int
+	NextPage int
+}) {
+	page.Items, page.NextPage = []int{args.Page}, args.Page-1
+	return page
+}
+
+func TestPageZeroIsTheEndOnlyIfTheFieldIsRequired(t *testing.T) {
+	host := wiphost.New()
+	host.Mount("/count", countdown{}, host.Register("/count", "countdown", countdown{}, registry.ReadOnly("Backwards", "Always")))
+	handler, err := host.Handler()
+	require.NoError(t, err)
+	term := terminalAt(t, handler)
+	assert.JSONEq(t, `{"items":[2,1,0]}`, term.ok(t, "call /count backwards --all --json"))
+	assert.JSONEq(t, `{"items":[2,1],"next_page":0}`, term.ok(t, "call /count always --all --json"))
 }
 
 func TestOutputSavesTheWholeOrNothing(t *testing.T) {

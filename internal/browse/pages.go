@@ -11,15 +11,20 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/paging"
 	"github.com/wipgo/wipgo/wip"
 )
 
 // Next returns the parameter X of a paged operation, and the result's next_X.
-// That is nil on the last page, where it is absent, null, "" or 0.
+// That is nil on the last page.
 func (r *Result) Next() (parameter string, value jsontext.Value) {
 	parameter, paged := r.Interface.Schema.Cursor(r.Operation)
 	value = valueOf(r.Fields, wip.NextPrefix+parameter)
-	if !paged || slices.Contains([]string{"null", `""`, "0"}, string(value)) {
+	if !paged || value == nil {
+		return parameter, nil
+	}
+	field := r.field(wip.NextPrefix + parameter)
+	if string(value) == paging.End(r.Interface.Schema.Resolve(&field.Type).Kind, field.Required) {
 		return parameter, nil
 	}
 	return parameter, value

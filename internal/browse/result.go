@@ -77,15 +77,23 @@ func (r *Result) unwrap() {
 	}
 }
 
-// fieldType returns the type of one of the Payload's fields, or nil if the
+// field returns the declaration of one of the Payload's fields, or nil if the
 // Descriptor lacks it: a newer replica may have answered.
-func (r *Result) fieldType(name string) *wip.Type {
-	for i, field := range r.payloadType.Fields {
-		if field.Name == name {
-			return r.Interface.Schema.Resolve(&r.payloadType.Fields[i].Type)
-		}
+func (r *Result) field(name string) *wip.Field {
+	i := slices.IndexFunc(r.payloadType.Fields, func(f wip.Field) bool { return f.Name == name })
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return &r.payloadType.Fields[i]
+}
+
+// fieldType returns the type of that field, or nil.
+func (r *Result) fieldType(name string) *wip.Type {
+	field := r.field(name)
+	if field == nil {
+		return nil
+	}
+	return r.Interface.Schema.Resolve(&field.Type)
 }
 
 // A Member is a member of a JSON object.

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wipgo/wipgo/internal/paging"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wip/textview"
 )
@@ -200,19 +201,21 @@ func (p *goPrinter) iterators(c *interfaceClient, m *method) {
 	p.line("return items(c.%s(ctx, args), func(page %s) []%s { return page.%s })\n}", m.paging.pagesMethod, page, item, list)
 }
 
-// isLastPage returns the condition under which a field next_X leads nowhere: it is
-// absent or "", or it is the 0 of a Host that cannot leave it out.
+// isLastPage returns the condition under which a field next_X leads nowhere.
 func isLastPage(next field, expression string) string {
-	isText := next.typ.underlying().kind == wip.KindString
-	switch {
-	case next.required && isText:
-		return expression + ` == ""`
+	kind := next.typ.underlying().kind
+	switch end := paging.End(kind, next.required); {
+	case end == "":
+		return expression + " == nil"
+	case kind == wip.KindBytes:
+		return "len(" + expression + ") == 0"
+	case kind == wip.KindJSON:
+		return fmt.Sprintf("%s == nil || string(%[1]s) == %q", expression, end)
 	case next.required:
-		return expression + " == 0"
-	case isText:
-		return expression + " == nil || *" + expression + ` == ""`
+		return expression + " == " + end
+	default:
+		return fmt.Sprintf("%s == nil || *%[1]s == %s", expression, end)
 	}
-	return expression + " == nil"
 }
 
 func (p *goPrinter) failure(f *failure) {

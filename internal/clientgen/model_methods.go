@@ -3,6 +3,7 @@ package clientgen
 import (
 	"slices"
 
+	"github.com/wipgo/wipgo/internal/paging"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -16,7 +17,7 @@ type method struct {
 	// hasOutcomes says that the result is a union with a case "ok". Its other cases are failures.
 	hasOutcomes bool
 	failures    []*failure
-	paging      *paging // nil unless it is paged
+	paging      *iterators // nil unless it is paged
 }
 
 // A failure is a case of a result other than "ok".
@@ -25,8 +26,8 @@ type failure struct {
 	name string
 }
 
-// paging describes the iterators of a paged operation. Fields are given by their indexes.
-type paging struct {
+// iterators describes those of a paged operation. Fields are given by their indexes.
+type iterators struct {
 	pagesMethod string
 	cursor      int // in the arguments
 	next        int // in the result
@@ -48,7 +49,7 @@ func (b *builder) methods() []*method {
 	}
 	for i, m := range methods { // after the operations, whose own names come first
 		if cursor, paged := b.schema.Cursor(&operations[i]); paged {
-			m.paging = newPaging(m, cursor, names)
+			m.paging = newIterators(m, cursor, names)
 		}
 	}
 	return methods
@@ -91,14 +92,14 @@ func (b *builder) failure(c wip.Case) *failure {
 // cursorKinds are those whose value can be passed on whatever its type is called.
 var cursorKinds = []wip.Kind{wip.KindString, wip.KindInteger, wip.KindEntry, wip.KindBytes, wip.KindJSON}
 
-// newPaging returns nil if next_X cannot be passed as X.
-func newPaging(m *method, cursor string, names namespace) *paging {
+// newIterators returns nil if next_X cannot be passed as X.
+func newIterators(m *method, cursor string, names namespace) *iterators {
 	page := m.result.underlying()
-	p := &paging{cursor: m.args.fieldIndex(cursor), next: page.fieldIndex(wip.NextPrefix + cursor)}
+	p := &iterators{cursor: m.args.fieldIndex(cursor), next: page.fieldIndex(wip.NextPrefix + cursor)}
 	from, to := page.fields[p.next], m.args.fields[p.cursor]
 	kind := from.typ.underlying().kind
 	isSameType := from.typ.underlying() == to.typ.underlying() || kind == to.typ.underlying().kind && slices.Contains(cursorKinds, kind)
-	canEnd := !from.required || kind == wip.KindString || kind == wip.KindInteger
+	canEnd := !from.required || paging.End(kind, true) != ""
 	if !isSameType || !canEnd {
 		return nil
 	}

@@ -64,7 +64,9 @@ func (t *Token) Is(text string) bool {
 }
 
 // Accepts reports whether text is the validator t, in either spelling.
-func (t *Token) Accepts(text string) bool { return t.Is(text) || t.Is(strings.TrimSuffix(text, secondSpelling)) }
+func (t *Token) Accepts(text string) bool {
+	return t.Is(text) || t.Is(strings.TrimSuffix(text, secondSpelling))
+}
 
 // Respelled returns the validator t in its second spelling.
 func (t Token) Respelled() Token {

@@ -107,7 +107,7 @@ export class Schema {
 
   /**
    * Returns the arguments that lead to the page after this one, or undefined if it is the last:
-   * its next_X is absent or "", or is the 0 of a Host that cannot leave it out.
+   * its next_X is absent, empty or null, or is the 0 of a Host that cannot leave it out.
    * @param {Operation} operation
    * @param {object} args those that gave the page
    * @param {unknown} page the result, or the payload of its case "ok"
@@ -117,7 +117,8 @@ export class Schema {
     if (cursor === undefined) return undefined;
     const next = /** @type {Record<string, unknown>} */ (page)[NEXT_PREFIX + cursor];
     const isAlwaysSent = this.#resultFields(operation).some((field) => field.name === NEXT_PREFIX + cursor && field.required);
-    const isLast = next === undefined || next === '' || (next === 0 && isAlwaysSent);
+    const isEmpty = next === '' || (next instanceof Uint8Array && next.length === 0);
+    const isLast = next === undefined || next === null || isEmpty || (next === 0 && isAlwaysSent);
     return isLast ? undefined : { ...args, [cursor]: next };
   }
 
