@@ -20,8 +20,8 @@ import (
 	"github.com/wipgo/wipgo/wiphost"
 )
 
-// Only Connect's own Handler can give a request its Spec and Peer, and a context
-// its CallInfo. So each RPC has one, to which an empty request is sent in memory.
+// Only Connect's own Handler can apply HandlerOptions, and give a Request its Spec
+// and Peer. So an RPC with either has one, to which an empty request is sent in memory.
 // Its outermost interceptor puts the real message in and takes the response out,
 // and its innermost calls the method. No message is marshaled.
 func (r *rpc) connectLayer(method protoreflect.MethodDescriptor, options []connect.HandlerOption) layer {

@@ -10,6 +10,7 @@ import (
 	"connectrpc.com/connect"
 	connectv2 "connectrpc.com/connect/v2"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wipgo/wipgo/middleware"
@@ -62,6 +63,51 @@ func TestAConnectHandlerIsPublishedAsAGRPCServerIs(t *testing.T) {
 	}
 	assert.Contains(t, setUpError(t, publish(wipproto.Support(), wrappedShop{}, wrappedShop{})), `registry.Omit("Watch")`)
 }
+
+// infoShop keeps the CallInfo of its last call.
+type infoShop struct {
+	testpbsimple.UnimplementedShopHandler
+	info connect.CallInfo
+}
+
+func (s *infoShop) Buy(ctx context.Context, _ *testpb.BuyRequest) (*testpb.Item, error) {
+	first, _ := connect.CallInfoForHandlerContext(ctx)
+	first.ResponseHeader().Set("Shop", "open")
+	first.ResponseTrailer().Set("Shop", "closed")
+	s.info, _ = connect.CallInfoForHandlerContext(ctx)
+	return nil, nil
+}
+
+func TestAMethodHasTheSameCallInfoWithAndWithoutConnectsHandler(t *testing.T) {
+	direct, handled := new(infoShop), new(infoShop)
+	for s, support := range map[*infoShop]wiphost.Option{direct: wipproto.SupportConnect(), handled: wipproto.SupportConnect(connect.WithInterceptors())} {
+		serve(t, publish(support, s, s, registry.Omit("Watch"))).result("buy", `{}`)
+		assert.Contains(t, s.info.Peer().Addr, "127.0.0.1:")
+		assert.Contains(t, s.info.RequestHeader().Get("Host"), "127.0.0.1:")
+		assert.Equal(t, "open", s.info.ResponseHeader().Get("Shop"))
+		assert.Equal(t, "closed", s.info.ResponseTrailer().Get("Shop"))
+	}
+	assert.Equal(t, handled.info.Spec(), direct.info.Spec())
+	assert.Equal(t, handled.info.Peer().Protocol, direct.info.Peer().Protocol)
+	assert.Equal(t, handled.info.HTTPMethod(), direct.info.HTTPMethod())
+}
+
+func TestAConnectMethodWithNothingToInterceptCostsNoMoreThanGRPCs(t *testing.T) {
+	allocations := func(prototype, server any) float64 {
+		host, err := publish(wipproto.SupportConnect(), prototype, server, registry.Omit("Watch")).As(nil)
+		require.NoError(t, err)
+		return testing.AllocsPerRun(100, func() {
+			_, err := host.CallOperation(t.Context(), wip.Call{Path: "/", Interface: wip.Reference{Scope: "/", Name: "it"}, Operation: "echo", Arguments: []byte(`{}`)})
+			require.NoError(t, err)
+		})
+	}
+	const poolMisses = 3 // the race detector empties pools at random
+	assert.InDelta(t, allocations((*testpb.ShopServer)(nil), &shop{}), allocations((*testpbsimple.ShopHandler)(nil), echoShop{}), poolMisses)
+}
+
+type echoShop struct{ bareShop }
+
+func (echoShop) Echo(_ context.Context, r *testpb.Sample) (*testpb.Sample, error) { return r, nil }
 
 func TestConnectsInterceptorsSeeTheRealRequestAndResponse(t *testing.T) {
 	var order []string

@@ -13,26 +13,34 @@ import (
 	"github.com/wipgo/wipgo/wiphost"
 )
 
-// connectV2Layer runs an RPC in a Server of Connect's version 2, which gives it a CallInfo.
-func (r *rpc) connectV2Layer(method protoreflect.MethodDescriptor, interceptors []connectv2.ServerInterceptor) layer {
-	spec := connectv2.Spec{
-		StreamType: connectv2.StreamTypeUnary, Schema: method, Procedure: r.fullMethod,
-		IdempotencyLevel: connectv2.IdempotencyLevel(idempotencyOf(method)),
-	}
+// connectV2Layer runs an RPC in a Server of Connect's version 2, which has the interceptors.
+func connectV2Layer(method protoreflect.MethodDescriptor, interceptors []connectv2.ServerInterceptor) layer {
+	spec := connectV2Spec(method)
 	server := connectv2.NewServer(interceptors...)
 	server.Register(connectv2.Method{Spec: spec, Handler: serveUnary})
 	return func(ctx context.Context, request any, next grpc.UnaryHandler) (any, error) {
-		info := &connectv2.CallInfo{Spec: spec, Protocol: "wip", Codec: "json"}
-		if sent := wiphost.Request(ctx); sent != nil {
-			info.PeerAddr = sent.RemoteAddr
-			for name, values := range sent.Header.Clone() {
-				info.RequestHeader().SetValues(name, values)
-			}
-		}
 		s := &unaryStream{request: request, next: next}
-		err := server.Call(context.WithValue(ctx, unaryStreamKey{}, s), r.fullMethod, info, s)
+		err := server.Call(context.WithValue(ctx, unaryStreamKey{}, s), spec.Procedure, newConnectV2Info(ctx, spec), s)
 		return s.response, err
 	}
+}
+
+func connectV2Spec(method protoreflect.MethodDescriptor) connectv2.Spec {
+	return connectv2.Spec{
+		StreamType: connectv2.StreamTypeUnary, Schema: method, Procedure: fullMethodOf(method),
+		IdempotencyLevel: connectv2.IdempotencyLevel(idempotencyOf(method)),
+	}
+}
+
+func newConnectV2Info(ctx context.Context, spec connectv2.Spec) *connectv2.CallInfo {
+	info := &connectv2.CallInfo{Spec: spec, Protocol: "wip", Codec: "json"}
+	if sent := wiphost.Request(ctx); sent != nil {
+		info.PeerAddr = sent.RemoteAddr
+		for name, values := range sent.Header.Clone() {
+			info.RequestHeader().SetValues(name, values)
+		}
+	}
+	return info
 }
 
 // serveUnary does what a generated handler does. Interceptors may have wrapped the stream.

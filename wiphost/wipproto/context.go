@@ -10,31 +10,52 @@ import (
 	"strings"
 	"sync"
 
+	"connectrpc.com/connect"
+	connectv2 "connectrpc.com/connect/v2"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wipgo/wipgo/wiphost"
 )
 
-// A serverContext adds what a gRPC server's context has: the metadata, the peer
-// and the stream. Most calls never ask for the first two, so they are made on demand.
+// A serverContext adds what a gRPC server's context has, which is the metadata, the
+// peer and the stream, and the CallInfo of both versions of Connect. A method that
+// takes a bare message looks the same in all three. Most calls ask for none of
+// these, so they are made on demand.
 //
-// A call in process has no HTTP request, and keeps those of its own context.
+// A call in process has no HTTP request, and keeps the metadata and the peer of its own context.
 type serverContext struct {
 	context.Context
 	fullMethod string
+	method     protoreflect.MethodDescriptor // nil in a Conn, which is gRPC's alone
 
-	once        sync.Once
-	withRequest context.Context
+	withRequest   lazy[context.Context]
+	connectInfo   lazy[connect.CallInfo]
+	connectV2Info lazy[*connectv2.CallInfo]
 }
 
-// gRPC does not export its keys, and shows them to a context that it asks.
+// A lazy is a value that is made when it is first asked for. Unlike sync.OnceValue, it allocates nothing before.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(build func() T) T {
+	l.once.Do(func() { l.value = build() })
+	return l.value
+}
+
+// The libraries do not export their keys, and show them to a context that they ask.
 var (
 	metadataKey = keyOf(func(ctx context.Context) { metadata.FromIncomingContext(ctx) })
 	peerKey     = keyOf(func(ctx context.Context) { peer.FromContext(ctx) })
 	streamKey   = keyOf(func(ctx context.Context) { grpc.ServerTransportStreamFromContext(ctx) })
+
+	connectInfoKey   = keyOf(func(ctx context.Context) { connect.CallInfoForHandlerContext(ctx) })
+	connectV2InfoKey = keyOf(func(ctx context.Context) { connectv2.CallInfoForServerContext(ctx) })
 )
 
 type keyRecorder struct {
@@ -54,19 +75,25 @@ func keyOf(lookUp func(context.Context)) any {
 }
 
 func (c *serverContext) Value(key any) any {
-	switch key {
-	case streamKey:
+	switch {
+	case key == streamKey:
 		return stream(c.fullMethod)
-	case metadataKey, peerKey:
-		c.once.Do(func() {
-			c.withRequest = c.Context
-			if r := wiphost.Request(c.Context); r != nil {
-				c.withRequest = peer.NewContext(metadata.NewIncomingContext(c.Context, metadataOf(r)), peerOf(r))
-			}
-		})
-		return c.withRequest.Value(key)
+	case key == metadataKey || key == peerKey:
+		return c.withRequest.get(c.addRequest).Value(key)
+	case key == connectInfoKey && c.method != nil:
+		return c.connectInfo.get(func() connect.CallInfo { return newConnectInfo(c.Context, c.method) })
+	case key == connectV2InfoKey && c.method != nil:
+		return c.connectV2Info.get(func() *connectv2.CallInfo { return newConnectV2Info(c.Context, connectV2Spec(c.method)) })
 	}
 	return c.Context.Value(key)
+}
+
+func (c *serverContext) addRequest() context.Context {
+	r := wiphost.Request(c.Context)
+	if r == nil {
+		return c.Context
+	}
+	return peer.NewContext(metadata.NewIncomingContext(c.Context, metadataOf(r)), peerOf(r))
 }
 
 // A stream lets grpc.Method and grpc.SetHeader work. WIP's answers have no place

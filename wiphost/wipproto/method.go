@@ -36,7 +36,7 @@ func (s support) Method(owner reflect.Type, name string, signature reflect.Type)
 	case err != nil:
 		return &codec.ForeignMethod{Err: err}
 	case found != nil && !isStreaming(signature):
-		return s.rpcMethod(found, found.rpcs[name], signature)
+		return s.rpcMethod(found.rpcs[name], signature)
 	case len(s.fills) > 0 && found != nil, whole >= 0 && !token.IsExported(name): // such as mustEmbedUnimplemented…
 		return &codec.ForeignMethod{Skip: true}
 	case isStreaming(signature):
@@ -75,7 +75,8 @@ func plainMethod(signature reflect.Type) *codec.ForeignMethod {
 // An rpc is a unary RPC as an operation.
 type rpc struct {
 	unary
-	fullMethod   string // such as /bank.v1.Bank/Transfer
+	method       protoreflect.MethodDescriptor
+	fullMethod   string
 	interceptors []grpc.UnaryServerInterceptor
 	layers       []layer // inside the interceptors, the innermost first
 	fills        []filledField
@@ -85,27 +86,30 @@ type rpc struct {
 // A layer runs next, and so the method, as a server of Connect would.
 type layer func(ctx context.Context, request any, next grpc.UnaryHandler) (any, error)
 
+// fullMethodOf returns a name such as /bank.v1.Bank/Transfer.
+func fullMethodOf(method protoreflect.MethodDescriptor) string {
+	return "/" + string(method.Parent().FullName()) + "/" + string(method.Name())
+}
+
 func idempotencyOf(method protoreflect.MethodDescriptor) descriptorpb.MethodOptions_IdempotencyLevel {
 	options, _ := method.Options().(*descriptorpb.MethodOptions)
 	return options.GetIdempotencyLevel()
 }
 
-func (s support) rpcMethod(service *match, method protoreflect.MethodDescriptor, signature reflect.Type) *codec.ForeignMethod {
+func (s support) rpcMethod(method protoreflect.MethodDescriptor, signature reflect.Type) *codec.ForeignMethod {
 	r := &rpc{
-		fullMethod:   "/" + string(method.Parent().FullName()) + "/" + string(method.Name()),
-		interceptors: s.interceptors, fills: filledFields(s.fills, method.Input()), hasResult: !isEmpty(method.Output()),
+		method: method, fullMethod: fullMethodOf(method), interceptors: s.interceptors,
+		fills: filledFields(s.fills, method.Input()), hasResult: !isEmpty(method.Output()),
 	}
 	if len(s.fills) > 0 && len(r.fills) == 0 {
 		return &codec.ForeignMethod{Skip: true}
 	}
 	r.unary, _ = unaryOf(signature)
-	// A method that takes a bare message looks the same in gRPC and in both versions
-	// of Connect. Unless it is known to be gRPC's, it gets the contexts of all three.
-	if !service.isGRPC || r.wrapper != nil || len(s.connectOptions) > 0 {
+	if r.wrapper != nil || len(s.connectOptions) > 0 {
 		r.layers = append(r.layers, r.connectLayer(method, s.connectOptions))
 	}
-	if !service.isGRPC && r.wrapper == nil || len(s.connectV2) > 0 {
-		r.layers = append(r.layers, r.connectV2Layer(method, s.connectV2))
+	if len(s.connectV2) > 0 {
+		r.layers = append(r.layers, connectV2Layer(method, s.connectV2))
 	}
 	results := []reflect.Type{errorType}
 	if r.hasResult {
@@ -150,13 +154,9 @@ func (r *rpc) run(ctx context.Context, c *methodCall, request proto.Message) (re
 			return reflect.Value{}, wip.NoEffect(err)
 		}
 	}
-	handler := c.invoke
-	for _, layer := range r.layers {
-		next := handler
-		handler = func(ctx context.Context, request any) (any, error) { return layer(ctx, request, next) }
-	}
 	c.start(ctx, c.receiver, r.fullMethod)
-	answer, err := c.intercept(r.interceptors, request, handler)
+	c.ctx.method = r.method
+	answer, err := r.throughInterceptors(c, request)
 	if err != nil {
 		return reflect.Value{}, c.classify(err, wip.CodeInvalidArguments)
 	}
@@ -170,9 +170,22 @@ func (r *rpc) run(ctx context.Context, c *methodCall, request proto.Message) (re
 	}
 }
 
+func (r *rpc) throughInterceptors(c *methodCall, request any) (any, error) {
+	if len(r.layers) == 0 && len(r.interceptors) == 0 {
+		return c.invoke(&c.ctx, request) // which needs no closure
+	}
+	handler := c.invoke
+	for _, layer := range r.layers {
+		next := handler
+		handler = func(ctx context.Context, request any) (any, error) { return layer(ctx, request, next) }
+	}
+	return c.intercept(r.interceptors, request, handler)
+}
+
 // invoke calls the Go method itself.
 func (c *methodCall) invoke(ctx context.Context, request any) (any, error) {
 	return c.count(func() (any, error) {
+		// A Value of the interface type spares Call the search for the context's methods.
 		out := c.fn.Call([]reflect.Value{reflect.ValueOf(c.receiver), reflect.ValueOf(&ctx).Elem(), reflect.ValueOf(request)})
 		err, _ := out[1].Interface().(error)
 		return out[0].Interface(), err

@@ -91,15 +91,15 @@ func implements(name string, signature reflect.Type, rpc protoreflect.MethodDesc
 type match struct {
 	service protoreflect.ServiceDescriptor
 	rpcs    map[string]protoreflect.MethodDescriptor // by the name in Go
-	// isGRPC and isConnect say that the Go type is, or embeds, what was generated for the service.
-	isGRPC, isConnect bool
+	// isGenerated says that the Go type is, or embeds, what gRPC or Connect generated for the service.
+	isGenerated bool
 }
 
 func (m *match) isWhole() bool { return len(m.rpcs) == m.service.Methods().Len() }
 
 // rank orders the services that could claim one method, such as a Ping of two empty messages.
 func (m *match) rank() int {
-	if m.isGRPC || m.isConnect {
+	if m.isGenerated {
 		return 2*len(m.rpcs) + 1
 	}
 	return 2 * len(m.rpcs)
@@ -120,8 +120,7 @@ func matchServices(t reflect.Type) []match {
 				}
 			}
 			if len(m.rpcs) > 0 {
-				m.isGRPC = usesGenerated(t, string(service.Name())+"Server")
-				m.isConnect = usesGenerated(t, string(service.Name())+"Handler")
+				m.isGenerated = usesGenerated(t, string(service.Name())+"Server") || usesGenerated(t, string(service.Name())+"Handler")
 				matches = append(matches, m)
 			}
 		}
