@@ -2,6 +2,7 @@ package tree_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"net/netip"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wipgo/wipgo/internal/logtest"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 	"github.com/wipgo/wipgo/wiphost"
@@ -140,6 +142,21 @@ func TestAStoresErrorIsNeverTakenForNoRows(t *testing.T) {
 	assert.Equal(t, wip.CodeInternal, w.observeCode("/r/1"))
 	table.err = wip.NotFound("none")
 	assert.Equal(t, wip.CodeNotFound, w.observeCode("/r/1"))
+}
+
+// A rowlessFinder passes its driver's error on.
+type rowlessFinder struct{}
+
+func (rowlessFinder) WIPChild(context.Context, string) (any, error) { return nil, sql.ErrNoRows }
+
+func TestTheLogSaysWhatToReturnInPlaceOfErrNoRows(t *testing.T) {
+	var log logtest.Log
+	w := newWorld(t, log.Option())
+	w.Mount("/rows", &recordTable{err: sql.ErrNoRows}, tree.LockPerObject(), recordRows)
+	w.Mount("/method", rowlessFinder{})
+	assert.Equal(t, wip.CodeInternal, w.observeCode("/rows/1"))
+	assert.Equal(t, wip.CodeInternal, w.observeCode("/method/1"))
+	assert.Equal(t, 2, strings.Count(log.String(), "if there is no such child, return nil and no error"))
 }
 
 func TestARowsVersionIsNotIgnoredUnderNoGuard(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/wipgo/wipgo/internal/children"
 	"github.com/wipgo/wipgo/internal/engine"
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/sqlstore"
 	"github.com/wipgo/wipgo/tree"
 )
 
@@ -167,7 +168,7 @@ type methodLoader struct{}
 func (methodLoader) find(parent *object, n *engine.Node, name string) (engine.Object, error) {
 	value, err := parent.value.(tree.Finder).WIPChild(n.Context(), name)
 	if err != nil {
-		return nil, n.Failed("WIPChild", err)
+		return nil, sqlstore.ExplainNoRows(n.Failed("WIPChild", err))
 	}
 	if cast.IsNil(value) {
 		return nil, engine.ErrAbsent

@@ -9,6 +9,7 @@ import (
 	"github.com/wipgo/wipgo/internal/engine"
 	"github.com/wipgo/wipgo/internal/keyname"
 	"github.com/wipgo/wipgo/internal/mountopt"
+	"github.com/wipgo/wipgo/internal/sqlstore"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -96,7 +97,7 @@ func (rl *rowLoader) find(parent *object, n *engine.Node, name string) (engine.O
 		return nil, engine.ErrAbsent
 	}
 	if err != nil {
-		return nil, n.Failed("the find of tree.Rows", err)
+		return nil, sqlstore.ExplainNoRows(n.Failed("the find of tree.Rows", err))
 	}
 	r := new(row)
 	ownName, err := rl.load(r, parent, record)
