@@ -111,3 +111,14 @@ func TestTheREADMEListsEveryPage(t *testing.T) {
 		}
 	}
 }
+
+func TestTheArchitectureListsEveryInternalPackage(t *testing.T) {
+	page := read(t, "architecture.md")
+	packages, err := os.ReadDir("../internal")
+	require.NoError(t, err)
+	for _, pkg := range packages {
+		if pkg.IsDir() && !strings.Contains(page, "*"+pkg.Name()+"*") {
+			t.Errorf("architecture.md does not list internal/%s", pkg.Name())
+		}
+	}
+}
