@@ -26,7 +26,7 @@ func needChromium(t *testing.T) context.Context {
 	}
 	allocator, release := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.WindowSize(1280, 1200), // rows load only in view, so this leaves room for a larger font
+		chromedp.WindowSize(1280, 1200),                // rows load only in view, so this leaves room for a larger font
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium cannot sandbox itself as root
 		// Parts of the window that Chromium draws as pages of their own, even when headless.
 		chromedp.Flag("disable-features", "Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton"),
