@@ -14,7 +14,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/grpc"
@@ -121,6 +123,28 @@ func TestWhatOneReplicaShowedHoldsOnAnother(t *testing.T) {
 		require.NoError(t, accounts.Call(t.Context(), "create_account", args{"owner": "Cy"}, nil))
 	}
 	assert.EqualValues(t, 10, replicas[0].balance(2))
+}
+
+func TestTransfersThatWaitForALockedAccountLeaveConnectionsForOthers(t *testing.T) {
+	database := pgtest.Empty(t)
+	bank := start(t, database+"&pool_max_conns=4", "")
+	bank.openTwo()
+	other, err := pgx.Connect(t.Context(), database)
+	require.NoError(t, err)
+	var transfers sync.WaitGroup
+	defer transfers.Wait()
+	defer other.Close(t.Context()) // which frees the account
+	_, err = other.Exec(t.Context(), "BEGIN; SELECT FROM accounts WHERE id = 1 FOR UPDATE")
+	require.NoError(t, err)
+
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	c := bank.client()
+	for range 16 {
+		account, err := c.Observe(ctx, "/accounts/1", 0)
+		require.NoError(t, err, "the waiting transfers have taken the whole pool")
+		transfers.Go(func() { _ = account.Call(ctx, "transfer", args{"to_account_id": "2", "cents": "1"}, nil) })
+	}
 }
 
 func TestATransferOverGRPCOutdatesAValidator(t *testing.T) {

@@ -1,15 +1,12 @@
 package recipes
 
 import (
-	"context"
 	"os"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wipgo/wipgo/wiphost"
 )
-
-func (bankAccounts) WIPIdentity(context.Context) (string, error) { return "accounts", nil }
 
 // Replica is one of several Hosts on a database. With one secret, their refs and validators agree.
 func Replica(pool *pgxpool.Pool, options ...wiphost.Option) *wiphost.Host {

@@ -67,7 +67,7 @@ func SQLC(pool *pgxpool.Pool, options ...wiphost.Option) *wiphost.Host {
 		return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.Serializable}, func(tx pgx.Tx) error {
 			return visit(context.WithValue(ctx, txKey{}, tx))
 		})
-	})
+	}, tree.MaxTransactions(int(pool.Config().MaxConns)))
 	host := wiphost.New(options...)
 	account := host.Register("/accounts", "account", bankAccount{}, registry.ReadOnly("Get"))
 	host.Mount("/accounts", bankAccounts{db.New(joining{pool})}, guard, tree.For[bankAccount](account),

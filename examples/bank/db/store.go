@@ -34,6 +34,9 @@ func Open(ctx context.Context, url string) (*Store, error) {
 // Close closes the connections.
 func (s *Store) Close() { s.pool.Close() }
 
+// MaxConns returns the size of the pool, which pool_max_conns in the URL sets.
+func (s *Store) MaxConns() int { return int(s.pool.Config().MaxConns) }
+
 type txKey struct{}
 
 // InTx runs fn in a transaction: the one that ctx already has, or else a new one.

@@ -35,7 +35,7 @@ func pgxGuard(pool *pgxpool.Pool) *tree.Guard {
 		return pgx.BeginTxFunc(ctx, pool, options, func(tx pgx.Tx) error {
 			return visit(context.WithValue(ctx, txKey{}, tx))
 		})
-	})
+	}, tree.MaxTransactions(int(pool.Config().MaxConns)))
 }
 
 func gormGuard(db *gorm.DB) *tree.Guard {
