@@ -73,7 +73,7 @@ func sourceImports(t *testing.T) map[string][]string {
 
 // packageLayers is from the bottom up. A package that is not named lies in its parent's layer.
 var packageLayers = [][]string{
-	{"internal/jsonio", "internal/rules", "internal/mem", "internal/cast", "internal/keyname", "internal/redact", "internal/sealed", "internal/state"},
+	{"internal/jsonio", "internal/rules", "internal/mem", "internal/cast", "internal/keyname", "internal/keysort", "internal/redact", "internal/sealed", "internal/state"},
 	{"wip"}, {"internal/wire", "internal/token", "internal/pattern", "internal/fault"},
 	{"internal/codec"}, {"internal/children", "internal/interfaces"}, {"registry"}, {"reflectdesc"},
 	{"internal/guard"}, {"internal/sqlstore", "internal/mountopt"}, {"internal/engine"}, {"tree"}, {"internal/govalue"},

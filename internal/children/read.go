@@ -1,11 +1,10 @@
 package children
 
 import (
-	"cmp"
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/wipgo/wipgo/internal/keysort"
 )
 
 // A Child is a value found in a Field.
@@ -149,13 +148,10 @@ func (f *Field) List(holder any, limit int) (found []Child, more bool) {
 			found = append(found, child)
 		}
 	}
-	slices.SortFunc(found, func(a, b Child) int {
-		if a.rank != b.rank {
-			return cmp.Compare(a.rank, b.rank)
-		}
-		return strings.Compare(a.Name, b.Name)
-	})
-	return found, more
+	if key.CanInt() || key.CanUint() {
+		return keysort.ByRank(found, func(c *Child) uint64 { return c.rank }, nil), more
+	}
+	return keysort.ByText(found, func(c *Child) string { return c.Name }), more
 }
 
 // Unnamed returns the children in any Field, with no names and in no order. If there

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wipgo/wipgo/internal/jsonio"
+	"github.com/wipgo/wipgo/internal/keysort"
 	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -91,11 +92,11 @@ func (p *plan) pairs(ctx context.Context, m mem.Ptr) []pair {
 	}
 	switch sample := p.key.typ.Value(keys); {
 	case sample.Kind() == reflect.String:
-		return sortByText(pairs, func(x *pair) string { return *mem.At[string](x.key) })
+		return keysort.ByText(pairs, func(x *pair) string { return *mem.At[string](x.key) })
 	case sample.CanInt():
-		return sortByRank(pairs, func(x *pair) uint64 { return uint64(p.key.typ.Value(x.key).Int()) ^ 1<<63 }, nil)
+		return keysort.ByRank(pairs, func(x *pair) uint64 { return uint64(p.key.typ.Value(x.key).Int()) ^ 1<<63 }, nil)
 	case sample.CanUint():
-		return sortByRank(pairs, func(x *pair) uint64 { return p.key.typ.Value(x.key).Uint() }, nil)
+		return keysort.ByRank(pairs, func(x *pair) uint64 { return p.key.typ.Value(x.key).Uint() }, nil)
 	case sample.CanFloat():
 		slices.SortFunc(pairs, func(a, b pair) int {
 			return cmp.Compare(p.key.typ.Value(a.key).Float(), p.key.typ.Value(b.key).Float())
@@ -107,5 +108,5 @@ func (p *plan) pairs(ctx context.Context, m mem.Ptr) []pair {
 		text, _ := p.key.encode(ctx, nil, x.key) // a key that fails here fails again when it is written
 		texts[x.key] = string(text)
 	}
-	return sortByText(pairs, func(x *pair) string { return texts[x.key] })
+	return keysort.ByText(pairs, func(x *pair) string { return texts[x.key] })
 }

@@ -1,4 +1,5 @@
-package codec
+// Package keysort puts the entries of a map in order, for results and for listings.
+package keysort
 
 import (
 	"cmp"
@@ -8,8 +9,8 @@ import (
 	"strings"
 )
 
-// sortByText returns items in the order of their texts.
-func sortByText[T any](items []T, text func(*T) string) []T {
+// ByText returns items in the order of their texts.
+func ByText[T any](items []T, text func(*T) string) []T {
 	if len(items) < 2 {
 		return items
 	}
@@ -22,17 +23,17 @@ func sortByText[T any](items []T, text func(*T) string) []T {
 		}
 		shared = shared[:n]
 	}
-	return sortByRank(items, func(item *T) uint64 {
+	return ByRank(items, func(item *T) uint64 {
 		var first [8]byte
 		copy(first[:], text(item)[len(shared):])
 		return binary.BigEndian.Uint64(first[:])
 	}, func(a, b *T) int { return strings.Compare(text(a), text(b)) })
 }
 
-// sortByRank returns items by rank, and by tie, which may be nil, where ranks are
+// ByRank returns items by rank, and by tie, which may be nil, where ranks are
 // equal. It sorts plain numbers, each a rank's leading bits over an index, which
 // is several times faster than sorting with a function.
-func sortByRank[T any](items []T, rank func(*T) uint64, tie func(a, b *T) int) []T {
+func ByRank[T any](items []T, rank func(*T) uint64, tie func(a, b *T) int) []T {
 	if len(items) < 2 {
 		return items
 	}
