@@ -76,7 +76,7 @@ func (c *compiler) updater(t reflect.Type, get *Method) *Method {
 			continue
 		}
 		where := m.where + ": " + f.source.Name
-		if c.attempt(where, func() { f = c.updatableField(f.source, where) }) {
+		if c.attempt(where, func() { f = c.updatableField(f, where) }) {
 			targets = append(targets, f)
 			cells = append(cells, reflect.StructField{Name: "F" + strconv.Itoa(len(cells)), Type: cellOf(f.source.Type)})
 		}
@@ -115,7 +115,11 @@ func (m *Method) CheckFilters(filters []Filter) error {
 	return nil
 }
 
-func (c *compiler) updatableField(m *member, where string) field {
+func (c *compiler) updatableField(shown field, where string) field {
+	m := shown.source
+	if shown.plan.hasGaps {
+		c.mistake(m.Type, where, "replacing it would wipe the fields in it that get leaves out; write the method yourself, with wip.Patch")
+	}
 	for rule := range strings.FieldsFuncSeq(rules.Lookup(m.Tag, rules.Keys), func(r rune) bool { return r == ',' || r == '|' }) {
 		if others, _ := rules.OtherFields(rule); len(others) > 0 {
 			c.mistake(m.Type, where, "the rule %q names a field that an update may not send; write the method yourself, with wip.Patch", rule)
@@ -133,7 +137,13 @@ func (c *compiler) unpublishedField(p *plan) string {
 	if p == nil {
 		return ""
 	}
+	if p.omitted != "" {
+		return p.omitted
+	}
 	var parts []*plan
+	if p.foreign != nil {
+		parts = slices.Clone(p.foreign.parts)
+	}
 	if p.kind == wip.KindRecord && c.catalog.isRecord(p.typ.Type) {
 		for _, m := range c.catalog.members(p.typ.Type) {
 			if !c.catalog.isData(&m) && m.Name != "_" {

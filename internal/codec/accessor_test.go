@@ -64,6 +64,20 @@ func TestAnUpdateThatCannotWorkIsASetUpError(t *testing.T) {
 	assert.Contains(t, servetest.With(registry.Updatable()).Mistakes(t, &Task{}), "only Expose")
 }
 
+func TestALenientUpdateLeavesOutAFieldThatGetShowsOnlyInPart(t *testing.T) {
+	type backend struct {
+		Address string
+		APIKey  *string
+	}
+	lenient := servetest.Setup{Expose: true, Options: []registry.Option{registry.Lenient(), registry.Updatable()}}
+	s := lenient.Serve(t, &struct {
+		Name     string
+		Backends []backend
+	}{})
+	assert.Equal(t, "(name?: string) unit", s.Signature("update"))
+	assert.Contains(t, s.Log.String(), "would wipe the fields in it that get leaves out")
+}
+
 func TestAnUpdateCannotOverwriteWhatIsHiddenFromItsCaller(t *testing.T) {
 	hiding := updatable
 	hiding.Middleware = []wiphost.Middleware{middleware.HideObjects(func(_ context.Context, p Point) bool { return p.X < 0 })}

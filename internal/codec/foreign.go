@@ -78,7 +78,7 @@ func (c *compiler) buildForeign(t reflect.Type, where string, build func(*Builde
 	b := &Builder{compiler: c, where: where, Result: c.dir == outward}
 	f, typ := build(b), mem.TypeOf(t)
 	p := &plan{
-		typ: typ, kind: f.Kind, declared: f.Declared, form: f.Form, doc: c.catalog.of(t).Doc,
+		typ: typ, kind: f.Kind, declared: f.Declared, form: f.Form, doc: c.catalog.of(t).Doc, omitted: b.omitted,
 		encode: func(ctx context.Context, b []byte, at mem.Ptr) ([]byte, error) {
 			return f.Encode(ctx, b, typ.Pointer(at))
 		},
@@ -131,7 +131,12 @@ type Builder struct {
 	compiler *compiler
 	where    string
 	parts    []*plan
+	omitted  string
 }
+
+// Omitted notes that a field in or below the type does not travel, so a value
+// that a caller sends cannot take the place of a stored one.
+func (b *Builder) Omitted(field string) { b.omitted = cmp.Or(b.omitted, field) }
 
 // Mistake records a set-up error at a field of the type, or with "" at the type.
 func (b *Builder) Mistake(field, format string, args ...any) {

@@ -34,6 +34,7 @@ type plan struct {
 	key, elem *plan     // list: elem, and key if the Go type is a map
 
 	foreign *foreignPlan // in place of those three, if a Foreign describes it
+	omitted string       // a field that the Foreign keeps off the wire, or ""
 
 	// pick returns a union value's case, or nil, and the address of its payload.
 	pick func(p mem.Ptr) (*variant, mem.Ptr)

@@ -24,6 +24,7 @@ func isOmitted(m protoreflect.Message, field protoreflect.FieldDescriptor, b *co
 // credential in a result is a set-up error.
 func isPublished(m protoreflect.Message, field protoreflect.FieldDescriptor, b *codec.Builder) bool {
 	if isOmitted(m, field, b) {
+		b.Omitted(string(field.FullName()))
 		return false
 	}
 	if b.Result {

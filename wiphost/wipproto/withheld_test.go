@@ -115,3 +115,11 @@ func TestAMessageInAnExposedStructIsDataAndNoChild(t *testing.T) {
 	wiptest.Do(t, host, nil, "/shelf", "rename", `{"name":"pen"}`)
 	assert.Equal(t, map[string]any{"best": map[string]any{"id": "1", "name": "pen"}}, wiptest.Call[map[string]any](t, host, nil, "/shelf", "get", nil))
 }
+
+func TestAnUpdateCannotWipeAnOmittedFieldOfAMessage(t *testing.T) {
+	for _, value := range []any{&struct{ Owner *testpb.User }{}, &struct{ Teams []*testpb.Team }{}} {
+		host := wiphost.New(wipproto.Support())
+		host.Expose("/it", value, omitSecrets, registry.Updatable())
+		assert.Contains(t, setUpError(t, host), "would wipe wipgo.test.User.hashed_password")
+	}
+}
