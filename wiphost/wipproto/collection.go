@@ -18,7 +18,7 @@ const slotSize = 24
 func listMember(field protoreflect.FieldDescriptor, item value) member {
 	return member{
 		wipType: func(typeOf namer) wip.Type { return wip.Type{Kind: wip.KindList, Items: new(item.wipType(typeOf))} },
-		encode: func(ctx context.Context, b []byte, m protoreflect.Message) (_ []byte, err error) {
+		encode: func(ctx context.Context, b []byte, m instance) (_ []byte, err error) {
 			list := m.Get(field).List()
 			b = append(b, '[')
 			for i := range list.Len() {
@@ -35,7 +35,7 @@ func listMember(field protoreflect.FieldDescriptor, item value) member {
 			}
 			return codec.CloseWith(b, ']'), nil
 		},
-		decode: func(d codec.ForeignDecoder, m protoreflect.Message) error {
+		decode: func(d codec.ForeignDecoder, m instance) error {
 			list := m.Mutable(field).List()
 			return d.List(func() error {
 				v, err := item.decode(d)
@@ -61,7 +61,7 @@ func mapMember(field protoreflect.FieldDescriptor, item value) member {
 				{Name: "value", Required: true, Type: item.wipType(typeOf), Documentation: codec.Documentation("", item.form)},
 			}}}
 		},
-		encode: func(ctx context.Context, b []byte, m protoreflect.Message) (_ []byte, err error) {
+		encode: func(ctx context.Context, b []byte, m instance) (_ []byte, err error) {
 			b = append(b, '[')
 			for i, pair := range sortedPairs(m.Get(field).Map(), field.MapKey().Kind()) {
 				start := len(b)
@@ -80,7 +80,7 @@ func mapMember(field protoreflect.FieldDescriptor, item value) member {
 			}
 			return codec.CloseWith(b, ']'), nil
 		},
-		decode: func(d codec.ForeignDecoder, m protoreflect.Message) error {
+		decode: func(d codec.ForeignDecoder, m instance) error {
 			entries := m.Mutable(field).Map()
 			return d.List(func() error {
 				var k, v protoreflect.Value

@@ -144,6 +144,7 @@ type methodCall struct {
 	call
 	fn       reflect.Value
 	receiver any
+	boxedCtx context.Context // here, so that a call with no interceptors allocates nothing more
 	err      error
 	results  [2]reflect.Value
 }
@@ -172,7 +173,8 @@ func (r *rpc) run(ctx context.Context, c *methodCall, request proto.Message) (re
 
 func (r *rpc) throughInterceptors(c *methodCall, request any) (any, error) {
 	if len(r.layers) == 0 && len(r.interceptors) == 0 {
-		return c.invoke(&c.ctx, request) // which needs no closure
+		c.boxedCtx = &c.ctx
+		return c.invokeWith(&c.boxedCtx, request)
 	}
 	handler := c.invoke
 	for _, layer := range r.layers {
@@ -184,9 +186,14 @@ func (r *rpc) throughInterceptors(c *methodCall, request any) (any, error) {
 
 // invoke calls the Go method itself.
 func (c *methodCall) invoke(ctx context.Context, request any) (any, error) {
+	return c.invokeWith(&ctx, request)
+}
+
+// invokeWith takes a pointer, since a Value of the interface type spares Call the
+// search for the context's methods.
+func (c *methodCall) invokeWith(ctx *context.Context, request any) (any, error) {
 	return c.count(func() (any, error) {
-		// A Value of the interface type spares Call the search for the context's methods.
-		out := c.fn.Call([]reflect.Value{reflect.ValueOf(c.receiver), reflect.ValueOf(&ctx).Elem(), reflect.ValueOf(request)})
+		out := c.fn.Call([]reflect.Value{reflect.ValueOf(c.receiver), reflect.ValueOf(ctx).Elem(), reflect.ValueOf(request)})
 		err, _ := out[1].Interface().(error)
 		return out[0].Interface(), err
 	})

@@ -24,8 +24,23 @@ type member struct {
 	// isSet is nil if results always have it.
 	isSet   func(m protoreflect.Message) bool
 	wipType func(typeOf namer) wip.Type
-	encode  func(ctx context.Context, b []byte, m protoreflect.Message) ([]byte, error)
-	decode  func(d codec.ForeignDecoder, m protoreflect.Message) error
+	encode  func(ctx context.Context, b []byte, m instance) ([]byte, error)
+	decode  func(d codec.ForeignDecoder, m instance) error
+}
+
+// An instance is a message with its address, which protoreflect is slow to give for each field.
+type instance struct {
+	protoreflect.Message
+	at mem.Ptr
+}
+
+func instanceOf(pointer any) instance {
+	m := reflected(pointer)
+	if !m.IsValid() { // a nil message in a list, which protobuf sends as an empty one
+		m = m.New()
+		pointer = m.Interface()
+	}
+	return instance{m, mem.Target(pointer)}
 }
 
 // recordType compiles a message that travels as its fields.
@@ -44,7 +59,7 @@ func parametersType(m protoreflect.Message, b *codec.Builder, filled []protorefl
 		return recordOf([]member{{
 			name: "value", doc: codec.Documentation("", whole.Form), required: true,
 			wipType: func(namer) wip.Type { return wip.Type{Kind: whole.Kind} },
-			decode:  func(d codec.ForeignDecoder, m protoreflect.Message) error { return whole.Decode(d, m.Interface()) },
+			decode:  func(d codec.ForeignDecoder, m instance) error { return whole.Decode(d, m.Interface()) },
 		}}, nil)
 	}
 	members := membersOf(m, b, filled)
@@ -94,24 +109,20 @@ func recordOf(members []member, inArguments func() bool) codec.ForeignType {
 			return record
 		},
 		Encode: func(ctx context.Context, b []byte, pointer any) ([]byte, error) {
-			m := reflected(pointer)
-			if !m.IsValid() { // a nil message in a list, which protobuf sends as an empty one
-				m = m.New()
-			}
-			return encodeRecord(ctx, b, members, m)
+			return encodeRecord(ctx, b, members, instanceOf(pointer))
 		},
 		Decode: func(d codec.ForeignDecoder, pointer any) error {
-			m := reflected(pointer)
+			m := instanceOf(pointer)
 			return d.Object(closed, func(i int) error { return members[i].decode(d, m) })
 		},
 	}
 }
 
-func encodeRecord(ctx context.Context, b []byte, members []member, m protoreflect.Message) (_ []byte, err error) {
+func encodeRecord(ctx context.Context, b []byte, members []member, m instance) (_ []byte, err error) {
 	b = append(b, '{')
 	for i := range members {
 		f := &members[i]
-		if f.isSet != nil && !f.isSet(m) {
+		if f.isSet != nil && !f.isSet(m.Message) {
 			continue
 		}
 		start := len(b)
@@ -158,10 +169,10 @@ func fieldMember(m protoreflect.Message, field protoreflect.FieldDescriptor, b *
 func singularMember(field protoreflect.FieldDescriptor, item value) member {
 	return member{
 		wipType: item.wipType,
-		encode: func(ctx context.Context, b []byte, m protoreflect.Message) ([]byte, error) {
+		encode: func(ctx context.Context, b []byte, m instance) ([]byte, error) {
 			return item.encode(ctx, b, m.Get(field))
 		},
-		decode: func(d codec.ForeignDecoder, m protoreflect.Message) error {
+		decode: func(d codec.ForeignDecoder, m instance) error {
 			v, err := item.decode(d)
 			if err == nil {
 				m.Set(field, v)
@@ -186,11 +197,11 @@ func directMember(m protoreflect.Message, field protoreflect.FieldDescriptor, b 
 	}
 	return member{
 		wipType: func(typeOf namer) wip.Type { return typeOf(part) },
-		encode: func(ctx context.Context, b []byte, m protoreflect.Message) ([]byte, error) {
-			return part.EncodeAt(ctx, b, mem.Target(m.Interface()).Add(inGo.Offset))
+		encode: func(ctx context.Context, b []byte, m instance) ([]byte, error) {
+			return part.EncodeAt(ctx, b, m.at.Add(inGo.Offset))
 		},
-		decode: func(d codec.ForeignDecoder, m protoreflect.Message) error {
-			return part.DecodeAt(d, mem.Target(m.Interface()).Add(inGo.Offset))
+		decode: func(d codec.ForeignDecoder, m instance) error {
+			return part.DecodeAt(d, m.at.Add(inGo.Offset))
 		},
 	}, true
 }
@@ -238,7 +249,7 @@ func oneofMember(m protoreflect.Message, oneof protoreflect.OneofDescriptor, b *
 			}
 			return union
 		},
-		encode: func(ctx context.Context, b []byte, m protoreflect.Message) (_ []byte, err error) {
+		encode: func(ctx context.Context, b []byte, m instance) (_ []byte, err error) {
 			v := byField[m.WhichOneof(oneof)]
 			b = append(b, v.opening...)
 			if !v.bare {
@@ -246,7 +257,7 @@ func oneofMember(m protoreflect.Message, oneof protoreflect.OneofDescriptor, b *
 			}
 			return append(b, '}'), jsonio.InMember(err, "value")
 		},
-		decode: func(d codec.ForeignDecoder, m protoreflect.Message) error {
+		decode: func(d codec.ForeignDecoder, m instance) error {
 			i, err := d.Union(cases, func(i int, r *jsonio.Reader) error {
 				return d.Within(r, func() error { return variants[i].decode(d, m) })
 			})

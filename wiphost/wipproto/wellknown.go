@@ -50,9 +50,9 @@ func wellKnownType(m protoreflect.Message, b *codec.Builder) codec.ForeignType {
 	return codec.ForeignType{
 		Kind: item.kind, Form: item.form,
 		Encode: func(ctx context.Context, b []byte, pointer any) ([]byte, error) {
-			return held.encode(ctx, b, reflected(pointer))
+			return held.encode(ctx, b, instanceOf(pointer))
 		},
-		Decode: func(d codec.ForeignDecoder, pointer any) error { return held.decode(d, reflected(pointer)) },
+		Decode: func(d codec.ForeignDecoder, pointer any) error { return held.decode(d, instanceOf(pointer)) },
 	}
 }
 
