@@ -35,13 +35,6 @@ func (op *Operation) SetReadOnly(readOnly bool) {
 	}
 }
 
-// Shows reports whether the operation shows its Object: it is a read-only "get"
-// with no required parameter.
-func (op *Operation) Shows() bool {
-	required := func(parameter Field) bool { return parameter.Required }
-	return op.Name == "get" && op.ReadOnly() && !slices.ContainsFunc(op.Parameters, required)
-}
-
 // NextPrefix starts the name of a result's field that leads to the next page or
 // piece: the value of next_X is the next call's argument X.
 const NextPrefix = "next_"

@@ -27,15 +27,6 @@ func TestOnlyAReadOnlyOperationKeepsTheMark(t *testing.T) {
 	}
 }
 
-func TestAGetShowsItsObjectIfItOnlyReadsAndNeedsNoArgument(t *testing.T) {
-	op := wip.Operation{Name: "get", Parameters: []wip.Field{{Name: "verbose"}}}
-	assert.False(t, op.Shows())
-	op.SetReadOnly(true)
-	assert.True(t, op.Shows())
-	op.Parameters[0].Required = true
-	assert.False(t, op.Shows())
-}
-
 func TestAnOperationIsPagedByAParameterThatItsResultContinues(t *testing.T) {
 	text := wip.Type{Kind: wip.KindString}
 	page := wip.Type{Kind: wip.KindNamed, Name: "Page"}

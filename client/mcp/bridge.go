@@ -22,7 +22,7 @@ type toolCall struct {
 	dropped      <-chan struct{} // closed once the answer cannot reach the model; nil if that is unknown
 }
 
-// reachesModel reports whether an answer can still arrive. One that does not is no sight.
+// reachesModel reports whether an answer can still arrive. One that does not takes no snapshot.
 func (t *toolCall) reachesModel() bool {
 	select {
 	case <-t.dropped:
@@ -37,7 +37,7 @@ func (c *config) newToolCall(ctx context.Context, host wip.Host, caller *client.
 }
 
 // firstSessionless is the first MCP revision without sessions. Under it, several
-// conversations may share a connection, and one's look would renew another's sight.
+// conversations may share a connection, and one's look would renew another's snapshot.
 const firstSessionless = "2026-07-28"
 
 func (c *config) newServer(begin func(context.Context, *sdk.CallToolRequest) (*toolCall, error)) *sdk.Server {

@@ -101,7 +101,7 @@ var adviceOnChange = map[browse.Change]string{
 	browse.ObjectChanged:    "Read its get or inspect it, and check that the call is still right.",
 	browse.SignatureChanged: "Inspect it again, and check that the call is still right.",
 	browse.PagesChanged:     "Start again from the first page or piece.",
-	browse.SightLost:        "This session has seen more than can be remembered. Read its get or inspect it, then invoke again.",
+	browse.SnapshotLost:     "This session has seen more than can be remembered. Read its get or inspect it, then invoke again.",
 }
 
 func (t *toolCall) explainAbsence(path wip.Path) reply {

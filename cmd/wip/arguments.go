@@ -210,7 +210,9 @@ func (given *givenArguments) encodeValues(ctx context.Context, schema *wip.Schem
 		items[i], err = encodeText(schema, itemType, text)
 		// What is no item may stand for the whole: an object for a map, or nothing for
 		// what is optional. The call's own lenient walk then converts it or says why not.
-		standsForWhole := alone && (isList && strings.HasPrefix(strings.TrimSpace(text), "{") || text == "" || text == "null")
+		isMap := isList && strings.HasPrefix(strings.TrimSpace(text), "{")
+		isNothing := text == "" || text == "null"
+		standsForWhole := alone && (isMap || isNothing)
 		if err != nil && standsForWhole && itemType.Kind != wip.KindEntry {
 			return json.Marshal(text)
 		} else if err != nil {

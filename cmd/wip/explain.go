@@ -22,7 +22,7 @@ var adviceOnChange = map[browse.Change]string{
 	browse.ObjectChanged:    "Nothing ran. Read or inspect it again and check that the call is still right, or pass --force.",
 	browse.SignatureChanged: "Nothing ran. Inspect it again and check that the call is still right, or pass --force.",
 	browse.PagesChanged:     "Start again from the first page or piece.",
-	browse.SightLost:        "Nothing ran. Read or inspect it again, or pass --force.",
+	browse.SnapshotLost:     "Nothing ran. Read or inspect it again, or pass --force.",
 }
 
 // explain returns what went wrong in plain words, and what to do about it. A

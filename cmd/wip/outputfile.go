@@ -24,8 +24,9 @@ func createOutput(name string, stdout io.Writer) (*outputFile, error) {
 		return &outputFile{Writer: stdout}, nil
 	}
 	mode := os.FileMode(0o666)
-	info, missing := os.Stat(name)
-	if missing == nil {
+	info, err := os.Stat(name)
+	exists := err == nil
+	if exists {
 		file, err := os.OpenFile(name, os.O_WRONLY, 0) // a rename would not ask whether it may be written
 		if err != nil || !info.Mode().IsRegular() {
 			return &outputFile{Writer: file, file: file}, err
@@ -42,7 +43,7 @@ func createOutput(name string, stdout io.Writer) (*outputFile, error) {
 	if problem, ok := errors.AsType[*os.PathError](err); ok {
 		problem.Path = name
 	}
-	if err == nil && missing == nil {
+	if err == nil && exists {
 		_ = draft.Chmod(mode) // past the umask; a file system without modes refuses
 	}
 	return &outputFile{Writer: draft, file: draft, target: name}, err

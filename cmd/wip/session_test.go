@@ -96,15 +96,15 @@ func TestALookExpiresAndIsSweptAway(t *testing.T) {
 	them := me.with("WIP_SESSION", "theirs")
 	me.ok(t, "call /notes/1 get")
 	them.ok(t, "call /notes/1 edit text=theirs")
-	sights, err := filepath.Glob(filepath.Join(me.env["WIP_CACHE_DIR"], "seen", "*", "*"))
+	snapshots, err := filepath.Glob(filepath.Join(me.env["WIP_CACHE_DIR"], "seen", "*", "*"))
 	require.NoError(t, err)
-	require.Len(t, sights, 1)
+	require.Len(t, snapshots, 1)
 
-	require.NoError(t, os.WriteFile(sights[0], []byte("{"), 0o600))
+	require.NoError(t, os.WriteFile(snapshots[0], []byte("{"), 0o600))
 	me.refused(t, "call /notes/1 complete") // a damaged look is not taken for none
 
-	long, dir := time.Now().Add(-13*time.Hour), filepath.Dir(sights[0])
-	for _, name := range []string{sights[0], dir, filepath.Join(dir, "..", "swept")} {
+	long, dir := time.Now().Add(-13*time.Hour), filepath.Dir(snapshots[0])
+	for _, name := range []string{snapshots[0], dir, filepath.Join(dir, "..", "swept")} {
 		require.NoError(t, os.Chtimes(name, long, long))
 	}
 	me.ok(t, "call /notes/1 complete")

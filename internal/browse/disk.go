@@ -14,11 +14,11 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
-// expiry is how long a sight on disk counts.
+// expiry is how long a snapshot on disk counts.
 const expiry = 12 * time.Hour
 
 // NewDiskMemory returns a Memory that outlasts the process, in which a write
-// uses a sight up. It lies in a private directory below root, named by a digest
+// uses a snapshot up. It lies in a private directory below root, named by a digest
 // of owner, which may therefore hold credentials. The first failure to write
 // goes to warn; with an empty root, every write fails.
 func NewDiskMemory(root string, owner []string, warn func(error)) Memory {
@@ -39,21 +39,21 @@ func (m *diskMemory) file(path wip.Path) string {
 	return filepath.Join(m.dir, fileName(digestOf(string(path))))
 }
 
-func (m *diskMemory) load(path wip.Path) (sight, presence) {
+func (m *diskMemory) load(path wip.Path) (snapshot, presence) {
 	file := m.file(path)
 	info, err := os.Stat(file)
 	if m.root == "" || err != nil || time.Since(info.ModTime()) > expiry {
-		return sight{}, unseen
+		return snapshot{}, unseen
 	}
-	var s sight
+	var s snapshot
 	text, err := os.ReadFile(file)
 	if err != nil || json.Unmarshal(text, &s) != nil {
-		return sight{}, forgotten
+		return snapshot{}, forgotten
 	}
 	return s, remembered
 }
 
-func (m *diskMemory) store(path wip.Path, s sight) {
+func (m *diskMemory) store(path wip.Path, s snapshot) {
 	if m.root == "" {
 		m.report(errors.New("there is no cache directory"))
 		return
@@ -62,7 +62,7 @@ func (m *diskMemory) store(path wip.Path, s sight) {
 	m.report(m.write(m.file(path), s))
 }
 
-func (m *diskMemory) write(file string, s sight) error {
+func (m *diskMemory) write(file string, s snapshot) error {
 	text, err := json.Marshal(s)
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func (m *diskMemory) report(err error) {
 }
 
 // sweep removes what has expired, at most once an hour among all processes, so
-// that a command does not pay for the number of other terminals and sights.
+// that a command does not pay for the number of other terminals and snapshots.
 func (m *diskMemory) sweep() {
 	stamp := filepath.Join(m.root, "swept")
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < time.Hour {

@@ -6,10 +6,10 @@ import (
 	"github.com/wipgo/wipgo/wip"
 )
 
-// A Memory holds one user's sights, by path. It is safe for concurrent use.
+// A Memory holds one user's snapshots, by path. It is safe for concurrent use.
 type Memory interface {
-	load(path wip.Path) (sight, presence)
-	store(path wip.Path, s sight)
+	load(path wip.Path) (snapshot, presence)
+	store(path wip.Path, s snapshot)
 	wrote(w write)
 }
 
@@ -25,21 +25,21 @@ const (
 // Interface that was inspected with it.
 const maxRemembered = 16384
 
-// NewMemory returns a Memory in the process, in which a sight follows its user's
+// NewMemory returns a Memory in the process, in which a snapshot follows its user's
 // own writes. When it is full, it forgets everything.
-func NewMemory() Memory { return &processMemory{sights: map[digest]sight{}} }
+func NewMemory() Memory { return &processMemory{snapshots: map[digest]snapshot{}} }
 
 type processMemory struct {
-	mu     sync.Mutex
-	sights map[digest]sight
-	size   int
-	forgot bool
+	mu        sync.Mutex
+	snapshots map[digest]snapshot
+	size      int
+	forgot    bool
 }
 
-func (m *processMemory) load(path wip.Path) (sight, presence) {
+func (m *processMemory) load(path wip.Path) (snapshot, presence) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	s, found := m.sights[digestOf(string(path))]
+	s, found := m.snapshots[digestOf(string(path))]
 	switch {
 	case found:
 		return s, remembered
@@ -49,17 +49,17 @@ func (m *processMemory) load(path wip.Path) (sight, presence) {
 	return s, unseen
 }
 
-func (m *processMemory) store(path wip.Path, s sight) {
+func (m *processMemory) store(path wip.Path, s snapshot) {
 	key, size := digestOf(string(path)), 1+len(s.Interfaces)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if old, found := m.sights[key]; found {
+	if old, found := m.snapshots[key]; found {
 		m.size -= 1 + len(old.Interfaces)
 	}
 	if m.size+size > maxRemembered {
-		m.sights, m.size, m.forgot = map[digest]sight{}, 0, true
+		m.snapshots, m.size, m.forgot = map[digest]snapshot{}, 0, true
 	}
-	m.sights[key] = s
+	m.snapshots[key] = s
 	m.size += size
 }
 
@@ -68,10 +68,10 @@ func (m *processMemory) wrote(w write) {
 	called := digestOf(string(w.path))
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for key, s := range m.sights {
+	for key, s := range m.snapshots {
 		sameObject := w.ref != 0 && s.Ref == w.ref
 		if key == called || sameObject {
-			m.sights[key] = s.followed(w)
+			m.snapshots[key] = s.followed(w)
 		}
 	}
 }

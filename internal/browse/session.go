@@ -2,6 +2,7 @@ package browse
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/wipgo/wipgo/client"
@@ -11,14 +12,14 @@ import (
 
 // A Session makes calls for one user.
 //
-// The first inspection or read of a path is the user's sight of it. A write is
+// The first inspection or read of a path takes a snapshot of what the user saw. A write is
 // refused if the Object has changed since, and a write to a path that was never
 // seen runs on the Object as it is.
 type Session struct {
 	Client *client.Client
 	Memory Memory
-	// EveryReadRenews makes each read a new sight. Otherwise only an inspection
-	// or "get" is, and other reads are refused once the path leads to another Object.
+	// EveryReadRenews makes each read take a new snapshot. Otherwise only an inspection
+	// or "get" does, and other reads are refused once the path leads to another Object.
 	EveryReadRenews bool
 	// Force makes calls as if nothing had been seen.
 	Force bool
@@ -32,7 +33,7 @@ const (
 	ObjectChanged    Change = iota // since the user saw it
 	SignatureChanged               // since the user inspected it
 	PagesChanged                   // since the page or piece before
-	SightLost                      // so nobody can tell
+	SnapshotLost                   // so nobody can tell
 )
 
 // A ChangedError says that nothing ran, because the call rests on something
@@ -50,7 +51,7 @@ func (e *ChangedError) Error() string {
 		return "the operation's signature has changed since you inspected " + path
 	case PagesChanged:
 		return path + " has changed since the page or piece before this one"
-	case SightLost:
+	case SnapshotLost:
 		return "what you saw of " + path + " is no longer remembered"
 	default:
 		return path + " has changed since you looked at it"
@@ -133,7 +134,7 @@ func (s *Session) attempt(ctx context.Context, q *Request, r *Result) (err error
 	if err != nil {
 		return err
 	}
-	seen, found := sight{}, unseen
+	seen, found := snapshot{}, unseen
 	if !s.Force {
 		seen, found = s.Memory.load(q.Path)
 	}
@@ -143,26 +144,32 @@ func (s *Session) attempt(ctx context.Context, q *Request, r *Result) (err error
 	return s.write(ctx, r, seen, found)
 }
 
-func (s *Session) renews(op *wip.Operation) bool { return s.EveryReadRenews || op.Shows() }
+func (s *Session) renews(op *wip.Operation) bool { return s.EveryReadRenews || showsObject(op) }
 
-func (s *Session) read(ctx context.Context, r *Result, seen sight, found presence) error {
+// showsObject reports whether op is a read-only "get" with no required parameter.
+func showsObject(op *wip.Operation) bool {
+	required := func(parameter wip.Field) bool { return parameter.Required }
+	return op.Name == "get" && op.ReadOnly() && !slices.ContainsFunc(op.Parameters, required)
+}
+
+func (s *Session) read(ctx context.Context, r *Result, seen snapshot, found presence) error {
 	path := r.Object.Path()
 	r.Replaced = found == remembered && seen.Ref != optionalDigest(r.observed.Ref)
 	if r.Replaced && !s.renews(r.Operation) {
 		return &ChangedError{path, ObjectChanged}
 	}
-	if len(seen.Pages) > 0 && seen.splices(r.page(r.cursorArgument())) {
+	if len(seen.Pages) > 0 && seen.wouldMixVersions(r.page(r.cursorArgument())) {
 		return &ChangedError{path, PagesChanged}
 	}
 	return r.send(ctx)
 }
 
-func (s *Session) write(ctx context.Context, r *Result, seen sight, found presence) error {
+func (s *Session) write(ctx context.Context, r *Result, seen snapshot, found presence) error {
 	path, sent := r.Object.Path(), r.observed
 	switch {
 	case found == unseen:
 	case found == forgotten:
-		return &ChangedError{path, SightLost}
+		return &ChangedError{path, SnapshotLost}
 	case !seen.mayStillBe(&r.observed):
 		s.outdate(path)
 		return &ChangedError{path, ObjectChanged}
@@ -196,8 +203,8 @@ func (s *Session) outdate(path wip.Path) {
 	}
 }
 
-// Shown notes that the user has been given a result. A write's result is no
-// sight, and is ignored.
+// Shown notes that the user has been given a result. A write's result takes no
+// snapshot, and is ignored.
 func (s *Session) Shown(r *Result) {
 	if r.Value == nil || !r.Operation.ReadOnly() {
 		return

@@ -48,9 +48,9 @@ func stateDigest(o *wip.Object) digest {
 	return digestOf(parts...)
 }
 
-// A sight is an Object as the user saw it, or as their own writes have left it.
+// A snapshot is an Object as the user saw it, or as their own writes have left it.
 // Its slices are shared between copies, and are never changed in place.
-type sight struct {
+type snapshot struct {
 	Ref   digest
 	State digest
 	// Validator is the one that the user's last write answered with, and then
@@ -63,19 +63,19 @@ type sight struct {
 	Pages      []seenPage
 }
 
-// renewed returns the sight of an Object that the user has just been shown. What
+// renewed returns the snapshot of an Object that the user has just been shown. What
 // else they knew of the same Object stays.
-func (s sight) renewed(o *wip.Object) sight {
-	now := sight{Ref: optionalDigest(o.Ref), State: stateDigest(o), Pages: s.Pages}
+func (s snapshot) renewed(o *wip.Object) snapshot {
+	now := snapshot{Ref: optionalDigest(o.Ref), State: stateDigest(o), Pages: s.Pages}
 	if s.Ref == now.Ref {
 		now.Interfaces = s.Interfaces
 	}
 	return now
 }
 
-// mayStillBe reports whether o can be as the user saw it. Where the sight has a
+// mayStillBe reports whether o can be as the user saw it. Where the snapshot has a
 // Validator, the Host has the last word.
-func (s sight) mayStillBe(o *wip.Object) bool {
+func (s snapshot) mayStillBe(o *wip.Object) bool {
 	if s.Outdated || s.Ref != optionalDigest(o.Ref) {
 		return false
 	}
@@ -89,7 +89,7 @@ type seenInterface struct {
 	Descriptor sharedText
 }
 
-// sharedText is held once in the process, however many sights have it.
+// sharedText is held once in the process, however many snapshots have it.
 type sharedText struct{ handle unique.Handle[string] }
 
 func (t sharedText) MarshalText() ([]byte, error) { return []byte(t.handle.Value()), nil }
@@ -109,7 +109,7 @@ func newSeenInterface(iface *client.Interface) seenInterface {
 
 // signatureChanged reports whether the user has read a signature of the
 // operation that no longer holds.
-func (s sight) signatureChanged(iface *client.Interface, operation string) bool {
+func (s snapshot) signatureChanged(iface *client.Interface, operation string) bool {
 	if len(s.Interfaces) == 0 {
 		return false
 	}
@@ -130,17 +130,17 @@ func (s sight) signatureChanged(iface *client.Interface, operation string) bool 
 // Object that it came from.
 type seenPage struct{ Next, State digest }
 
-// maxPages is how many next_X values one sight keeps.
+// maxPages is how many next_X values one snapshot keeps.
 const maxPages = 8
 
-func (s sight) withPage(page seenPage) sight {
+func (s snapshot) withPage(page seenPage) snapshot {
 	others := slices.DeleteFunc(slices.Clone(s.Pages), func(p seenPage) bool { return p.Next == page.Next })
 	s.Pages = append(others[max(0, len(others)+1-maxPages):], page)
 	return s
 }
 
-// splices reports whether page is one that the user was led to from another state.
-func (s sight) splices(page seenPage) bool {
+// wouldMixVersions reports whether page is one that the user was led to from another state.
+func (s snapshot) wouldMixVersions(page seenPage) bool {
 	return slices.ContainsFunc(s.Pages, func(p seenPage) bool { return p.Next == page.Next && p.State != page.State })
 }
 
@@ -155,8 +155,8 @@ type write struct {
 // maxValidatorBytes keeps a Host from filling the memory with its validators.
 const maxValidatorBytes = 1024
 
-// followed returns the sight after w, if it was of the Object that w changed.
-func (s sight) followed(w write) sight {
+// followed returns the snapshot after w, if it was of the Object that w changed.
+func (s snapshot) followed(w write) snapshot {
 	current := s.State == w.state
 	if s.Validator.Present {
 		current = s.Validator == w.sent

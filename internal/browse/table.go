@@ -31,7 +31,7 @@ func NewTable(rows []Row, rest []Member, describe func(Row) string) *Table {
 		for _, cell := range row.cells() {
 			if places[cell.Name] == 0 {
 				places[cell.Name] = len(t.columns)
-				t.columns = append(t.columns, apartFrom(cell.Name, "entry", "error"))
+				t.columns = append(t.columns, avoidClash(cell.Name, "entry", "error"))
 			}
 		}
 	}
@@ -64,8 +64,8 @@ func (row Row) cells() []Member {
 	return []Member{{"result", row.Result.Payload}}
 }
 
-// apartFrom renames a Host's field that has one of the table's own names.
-func apartFrom(name, own, otherOwn string) string {
+// avoidClash renames a Host's field that has one of the table's own names.
+func avoidClash(name, own, otherOwn string) string {
 	if name == own || name == otherOwn {
 		return "result." + name
 	}
@@ -91,7 +91,7 @@ func (t *Table) JSON() jsontext.Value {
 	}
 	members := []Member{{"columns", List(columns)}, {"rows", List(rows)}}
 	for _, member := range t.rest {
-		members = append(members, Member{apartFrom(member.Name, "columns", "rows"), member.Value})
+		members = append(members, Member{avoidClash(member.Name, "columns", "rows"), member.Value})
 	}
 	return Compact(Object(members))
 }
