@@ -74,11 +74,3 @@ func (p Path) Child(name string) Path {
 func (p Path) Contains(q Path) bool {
 	return p == Root || strings.HasPrefix(string(q), string(p)) && (len(q) == len(p) || q[len(p)] == '/')
 }
-
-// Toward returns the child of p on the way to q, which must lie below p.
-func (p Path) Toward(q Path) Path {
-	if i := strings.IndexByte(string(q[len(p)+1:]), '/'); i >= 0 {
-		return q[:len(p)+1+i]
-	}
-	return q
-}

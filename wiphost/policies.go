@@ -9,6 +9,7 @@ import (
 	"github.com/wipgo/wipgo/internal/codec"
 	"github.com/wipgo/wipgo/internal/engine"
 	"github.com/wipgo/wipgo/internal/fault"
+	"github.com/wipgo/wipgo/internal/paths"
 	"github.com/wipgo/wipgo/internal/state"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -73,7 +74,7 @@ func (p *policies) Visible(n *engine.Node) (bool, error) {
 
 func (p *policies) HidesPath(ctx context.Context, path wip.Path) bool {
 	for _, m := range p.all {
-		for at := wip.Root; m.ByPath && m.Visible != nil; at = at.Toward(path) {
+		for at := wip.Root; m.ByPath && m.Visible != nil; at = paths.Toward(at, path) {
 			var visible bool
 			// No Guard is held, so a rule that uses the transaction fails, and says nothing.
 			err := fault.Protect(func() (err error) {

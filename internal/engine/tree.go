@@ -12,6 +12,7 @@ import (
 
 	"github.com/wipgo/wipgo/internal/guard"
 	"github.com/wipgo/wipgo/internal/interfaces"
+	"github.com/wipgo/wipgo/internal/paths"
 	"github.com/wipgo/wipgo/internal/token"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -100,7 +101,7 @@ func (t *Tree) deepestSlot(path wip.Path) *slot {
 	}
 	s := t.root
 	for s.path != path {
-		next := t.slotAt(s.path.Toward(path))
+		next := t.slotAt(paths.Toward(s.path, path))
 		if next == nil {
 			break
 		}
@@ -174,7 +175,7 @@ func (t *Tree) install(old, m *mounted) error {
 		}
 	}
 	for s.path != m.path {
-		child := &slot{path: s.path.Toward(m.path), parent: s}
+		child := &slot{path: paths.Toward(s.path, m.path), parent: s}
 		child.place = s.children.PushBack(child)
 		t.slots.Store(child.path, child)
 		s = child
@@ -232,7 +233,7 @@ func checkPlace(deepest *slot, m *mounted) error {
 
 // allowsMountAt returns an error if a mount at path would lie under m's children.
 func (m *mounted) allowsMountAt(path wip.Path) error {
-	takesFixedName := slices.Contains(m.Reserved, m.path.Toward(path).Name())
+	takesFixedName := slices.Contains(m.Reserved, paths.Toward(m.path, path).Name())
 	mayLieUnderChild := m.Open && path.Parent() != m.path
 	if takesFixedName || mayLieUnderChild {
 		return fmt.Errorf("%s would lie among the children of the value at %s; mount it elsewhere, or directly under that value by a name that no field has", path, m.path)

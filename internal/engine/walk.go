@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/wipgo/wipgo/internal/guard"
+	"github.com/wipgo/wipgo/internal/paths"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -38,7 +39,7 @@ func (n *Node) step(path wip.Path) (*Node, error) {
 	if err := n.admit(); err != nil {
 		return nil, err
 	}
-	return n.child(n.path.Toward(path))
+	return n.child(paths.Toward(n.path, path))
 }
 
 // stepWithReadLock keeps n's methods from changing what the lookup reads. The visit

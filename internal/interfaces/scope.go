@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/wipgo/wipgo/internal/paths"
 	"github.com/wipgo/wipgo/internal/pattern"
 	"github.com/wipgo/wipgo/wip"
 )
@@ -73,7 +74,7 @@ func (s scope) stem() wip.Path {
 func ancestry(path wip.Path, maxLength int) iter.Seq[wip.Path] {
 	return func(yield func(wip.Path) bool) {
 		for at := wip.Root; len(at) <= maxLength && yield(at) && at != path; {
-			at = at.Toward(path)
+			at = paths.Toward(at, path)
 		}
 	}
 }

@@ -5,6 +5,7 @@ package pattern
 import (
 	"strings"
 
+	"github.com/wipgo/wipgo/internal/paths"
 	"github.com/wipgo/wipgo/wip"
 )
 
@@ -48,7 +49,7 @@ func fits(patternName, name string) bool { return patternName == anyName || patt
 func commonStart(a, b wip.Path, agree func(nameA, nameB string) bool) (inA, inB wip.Path) {
 	inA, inB = wip.Root, wip.Root
 	for inA != a && inB != b {
-		nextA, nextB := inA.Toward(a), inB.Toward(b)
+		nextA, nextB := paths.Toward(inA, a), paths.Toward(inB, b)
 		if !agree(nextA.Name(), nextB.Name()) {
 			break
 		}
