@@ -116,14 +116,22 @@ func (t *todo) reaches(ctx context.Context, target *todo) (bool, error) {
 	return times > 0, err
 }
 
-// save stores the todo's next revision. It leaves t alone: the Host reads the
-// todo again for the validator that it answers with.
+// save stores the todo's next revision.
 func (t *todo) save(ctx context.Context, title string, done bool) error {
 	folded := fold(title)
 	_, err := tree.Tx(ctx).ExecContext(ctx,
 		`UPDATE todos SET title = $2, done = $3, folded = $4, terms = $5, revision = revision + 1 WHERE seq = $1`,
 		t.seq, title, done, folded, termsOf(folded, done, t.Private))
-	return err
+	if err != nil {
+		return err
+	}
+	// Under its id the todo is still where it was, and t can give the new validator
+	// with no second query. Another todo may have become current.
+	t.Title, t.Done, t.revision = title, done, t.revision+1
+	if tree.Path(ctx).Name() == t.ID {
+		tree.SkipReload(ctx)
+	}
+	return nil
 }
 
 func checkTitle(title string) error {
