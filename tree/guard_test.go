@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -140,6 +141,35 @@ func TestWithALockForEachObjectASlowOneDelaysNoOther(t *testing.T) {
 		g.open()
 		assert.Equal(t, success, <-slow)
 	})
+}
+
+// A tunnel has a tunnel under every name. It is no pointer, so only its path names its lock.
+type tunnel struct{ *script }
+
+func (t tunnel) WIPChild(context.Context, string) (any, error) { return t, nil }
+
+func TestEachPathHasOneLockHoweverLongItIs(t *testing.T) {
+	for _, nameLength := range []int{1, 600, 5000} {
+		synctest.Test(t, func(t *testing.T) {
+			w, release := newWorld(t), make(chan struct{})
+			var inside atomic.Int32
+			w.Mount("/t", tunnel{scripted(func(context.Context) error {
+				inside.Add(1)
+				<-release
+				return nil
+			})}, tree.LockPerObject(), tree.For[tunnel](w.runner))
+			long := wip.Path("/t" + strings.Repeat("/"+strings.Repeat("x", nameLength), 2))
+
+			var calls sync.WaitGroup
+			for _, end := range []wip.Path{"/a/a", "/a/a", "/a/b", "/b/a"} {
+				calls.Go(func() { assert.Equal(t, success, w.try(op(long+end, "write"))) })
+			}
+			synctest.Wait()
+			assert.EqualValues(t, 3, inside.Load(), "one call for each path, with names of %d bytes", nameLength)
+			close(release)
+			calls.Wait()
+		})
+	}
 }
 
 // A catalog keeps its children in a map that it does not guard.

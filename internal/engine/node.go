@@ -28,6 +28,7 @@ type Node struct {
 	placed     bool
 	id         token.Identity   // without an identity, its place below the nearest Object that has one
 	pointer    *pointerIdentity // if that is where id comes from
+	longKey    *guard.Key       // see pathKey
 }
 
 // Path returns the Object's path.
@@ -212,8 +213,26 @@ func (n *Node) lockKey() (guard.Key, error) {
 		return n.parent.lockKey()
 	}
 	if err := n.identify(); err != nil || !n.hasID && !n.facts.InParent {
-		return guard.Key{Path: n.path}, err
+		return n.pathKey(), err
 	}
 	err := n.place()
 	return guard.Key{ID: n.id}, err
+}
+
+// maxPathInKey is the length in bytes up to which a path is its own Key.
+const maxPathInKey = 1024
+
+// pathKey returns a Key that follows from n's path alone. A walk locks every ancestor,
+// and hashing each one's whole path would cost the path's length times its depth. So
+// a long path's Key is its parent's, with the name mixed in.
+func (n *Node) pathKey() guard.Key {
+	if n.parent == nil || len(n.path) <= maxPathInKey {
+		return guard.Key{Path: n.path}
+	}
+	if n.longKey == nil {
+		key := n.parent.pathKey()
+		key.ID = key.ID.Derive(token.ForPlace, n.path.Name())
+		n.longKey = &key
+	}
+	return *n.longKey
 }

@@ -53,6 +53,7 @@ type BodyFunc func() error
 func (f BodyFunc) RunGuarded() error { return f() }
 
 // A Key names the Object that a Hold is for: by its identity, or else by its path.
+// For a long path, Path is its start and ID a hash of the rest.
 type Key struct {
 	ID   token.Identity
 	Path wip.Path
