@@ -33,3 +33,13 @@ func Fits(t, wanted reflect.Type) bool {
 	isPointer := t.Kind() == reflect.Pointer
 	return t.AssignableTo(wanted) || isPointer && t.Elem() == wanted || !isPointer && reflect.PointerTo(t).AssignableTo(wanted)
 }
+
+// Addressable returns v, or a copy of it if it has no address.
+func Addressable(v reflect.Value) reflect.Value {
+	if v.CanAddr() {
+		return v
+	}
+	duplicate := reflect.New(v.Type()).Elem()
+	duplicate.Set(v)
+	return duplicate
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wipgo/wipgo/internal/cast"
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
 )
@@ -94,7 +95,7 @@ func (h *hider) check(ctx context.Context, v reflect.Value) error {
 		if !h.filters[i].matches(v.Type()) {
 			continue
 		}
-		hidden, err := h.filters[i].Hidden(ctx, addressable(v).Addr().Interface())
+		hidden, err := h.filters[i].Hidden(ctx, cast.Addressable(v).Addr().Interface())
 		if err != nil {
 			return err
 		}
@@ -103,16 +104,6 @@ func (h *hider) check(ctx context.Context, v reflect.Value) error {
 		}
 	}
 	return nil
-}
-
-// addressable returns v, or a copy of it that has an address.
-func addressable(v reflect.Value) reflect.Value {
-	if v.CanAddr() {
-		return v
-	}
-	duplicate := reflect.New(v.Type()).Elem()
-	duplicate.Set(v)
-	return duplicate
 }
 
 // before makes p run check on each value before it writes it.

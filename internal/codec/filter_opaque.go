@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/wipgo/wipgo/internal/cast"
 	"github.com/wipgo/wipgo/internal/jsonio"
 	"github.com/wipgo/wipgo/internal/mem"
 	"github.com/wipgo/wipgo/internal/state"
@@ -27,7 +28,7 @@ func (h *hider) guardContents(p *plan) {
 		if err != nil {
 			return b, err
 		}
-		return encode(ctx, b, mem.Target(addressable(pruned).Addr().Interface()))
+		return encode(ctx, b, mem.Target(cast.Addressable(pruned).Addr().Interface()))
 	}
 }
 
@@ -180,7 +181,7 @@ func (s *search) findInParts(v reflect.Value, private bool) error {
 	case reflect.Pointer:
 		return s.findInParts(v.Elem(), private)
 	case reflect.Struct:
-		return s.findInFields(addressable(v), private)
+		return s.findInFields(cast.Addressable(v), private)
 	}
 	for key, item := range v.Seq2() {
 		if v.Kind() == reflect.Map {

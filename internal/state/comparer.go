@@ -3,6 +3,8 @@ package state
 import (
 	"reflect"
 	"sync"
+
+	"github.com/wipgo/wipgo/internal/cast"
 )
 
 // Rules is what a mount knows that a Go type does not say.
@@ -85,7 +87,7 @@ func (c *Comparer) Digest(value any, ignoreLinks bool) Digest {
 	if len(c.parts) == 0 {
 		return Digest{Complete: !c.incomplete}
 	}
-	v := addressable(reflect.Indirect(reflect.ValueOf(value)))
+	v := cast.Addressable(reflect.Indirect(reflect.ValueOf(value)))
 	w := walks.Get().(*walk)
 	w.ignoreLinks, w.incomplete = ignoreLinks, c.incomplete
 	for _, p := range c.parts {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/wipgo/wipgo/internal/cast"
 )
 
 // A plan says how values of one type are compared. The zero plan is for a type
@@ -235,6 +237,6 @@ func (c *Comparer) addDynamic(w *walk, v reflect.Value) {
 	held := c.dynamicType(v.Elem().Type())
 	w.number(held.id)
 	if w.spend(int(v.Elem().Type().Size())) { // for the copy
-		held.add(w, addressable(v.Elem()))
+		held.add(w, cast.Addressable(v.Elem()))
 	}
 }

@@ -74,13 +74,3 @@ func (w *walk) field(add step, v reflect.Value) {
 		w.number(fieldBudget) // it only stands for "too large"
 	}
 }
-
-// addressable returns v, or a copy of it if it has no address.
-func addressable(v reflect.Value) reflect.Value {
-	if v.CanAddr() {
-		return v
-	}
-	duplicate := reflect.New(v.Type()).Elem()
-	duplicate.Set(v)
-	return duplicate
-}

@@ -1,10 +1,8 @@
 package proxy_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"path"
@@ -17,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wipgo/wipgo/client"
+	"github.com/wipgo/wipgo/internal/logtest"
 	"github.com/wipgo/wipgo/registry"
 	"github.com/wipgo/wipgo/tree"
 	"github.com/wipgo/wipgo/wip"
@@ -74,7 +73,7 @@ type server struct {
 	*wiphost.Host
 	*httptest.Server
 	wire wip.Host // as a caller on the network has it
-	log  logBuffer
+	log  logtest.Log
 
 	mu        sync.Mutex
 	routes    []string
@@ -82,28 +81,11 @@ type server struct {
 	intercept func(route string, w http.ResponseWriter, r *http.Request, next http.Handler)
 }
 
-type logBuffer struct {
-	mu  sync.Mutex
-	buf bytes.Buffer
-}
-
-func (b *logBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buf.Write(p)
-}
-
-func (b *logBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buf.String()
-}
-
 // serve starts an empty Host. The Authorization header is its caller.
 func serve(t testing.TB, options ...wiphost.Option) *server {
 	t.Helper()
 	s := new(server)
-	s.Host = wiphost.New(append(options, wiphost.Logger(slog.New(slog.NewTextHandler(&s.log, nil))),
+	s.Host = wiphost.New(append(options, s.log.Option(),
 		wiphost.RequestCaller(func(r *http.Request) string { return r.Header.Get("Authorization") }))...)
 	handler, err := s.Handler()
 	require.NoError(t, err)
