@@ -69,7 +69,8 @@ func costlyProbes(size int) []costlyProbe {
 		{"path of many names", "not_found", 8, 0, probeObserve(long("/x"), 0)},
 		{"path past the limit", answersLimit, 8, mib, probeObserve("/w1"+long("/x"), 0)},
 		{"path of long names", "", 16, mib, probeObserve("/w1"+deepPath, 0)},
-		{"call at a path of long names", "", 16, mib, probeCall("/locked"+deepPath, "warren", "dig", "{}")},
+		// A write walks its path three times: to find its lock, under it, and for the new validator.
+		{"call at a path of long names", "", 16, 2 * mib, probeCall("/locked"+deepPath, "warren", "dig", "{}")},
 		{"many duplicates", malformed, 8, 0, probeEat("any", object(`"a":1`))},
 		{"many keys", "", 48, 0, probeEat("any", object(`"%d":1`))},
 		{"many keys, no Object", "not_found", 32, 0, probeCall("/b", "maw", "eat", object(`"%d":1`))},
