@@ -144,7 +144,8 @@ func play(t *testing.T, prefix wip.Path, reach way) {
 		}
 		t.Repeat(g.actions())
 	})
-	if !t.Failed() && !detectsRaces() { // fewer games may miss the rarest events
+	// Fewer games may miss the rarest events, and rapid plays fewer under -short.
+	if playedAll := !detectsRaces() && !testing.Short(); playedAll && !t.Failed() {
 		requireEverythingOccurred(t, tally, prefix != "")
 	}
 }
