@@ -219,6 +219,15 @@ func (n *Node) lockKey() (guard.Key, error) {
 	return guard.Key{ID: n.id}, err
 }
 
+// checkLockHeld returns ErrAbsent unless the lock that the visit holds is n's own.
+func (n *Node) checkLockHeld() error {
+	key, err := n.lockKey()
+	if err == nil && key != n.visit.hold.Load().Key {
+		return ErrAbsent
+	}
+	return err
+}
+
 // maxPathInKey is the length in bytes up to which a path is its own Key.
 const maxPathInKey = 1024
 

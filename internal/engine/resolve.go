@@ -132,9 +132,5 @@ func (from *Node) checkLock(n *Node) error {
 	if !n.mount.promises.PerObject || n.facts.Shareable {
 		return nil
 	}
-	key, err := n.lockKey()
-	if err == nil && key != from.visit.hold.Load().Key {
-		return ErrAbsent
-	}
-	return err
+	return n.checkLockHeld()
 }

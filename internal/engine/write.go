@@ -267,11 +267,10 @@ func (n *Node) findAgain() (*Node, error) {
 		return again, err
 	}
 	// Another Object at the path must not be read without its own lock.
-	key, err := again.lockKey()
-	if err == nil && key != v.hold.Load().Key {
-		return nil, ErrAbsent
+	if err := again.checkLockHeld(); err != nil {
+		return nil, err
 	}
-	return again, err
+	return again, nil
 }
 
 // checkSame returns ErrAbsent unless other, whose Snapshot is seen, is the Object n.
