@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strconv"
 
+	"github.com/wipgo/wipgo/internal/cast"
 	"github.com/wipgo/wipgo/internal/keysort"
 )
 
@@ -19,8 +20,8 @@ type Child struct {
 // fieldOf returns the field of v, a struct or a pointer to one, that index leads
 // to. It returns false if a pointer on the way is nil.
 func fieldOf(v reflect.Value, index []int) (reflect.Value, bool) {
-	if v.Kind() != reflect.Pointer && !v.CanAddr() {
-		v = copyOf(v)
+	if v.Kind() != reflect.Pointer {
+		v = cast.Addressable(v)
 	}
 	for _, i := range index {
 		if v = reflect.Indirect(v); !v.IsValid() {
